@@ -1,0 +1,18 @@
+//go:build !amd64 || purego
+
+package kernel
+
+const useAVX2 = false
+
+// These let the calls behind useAVX2 compile. They are never called.
+var (
+	maxSuccessorAVX2 func([]uint16) int
+	packBitsAVX2     func(_, _ []uint64, _ []uint16)
+	unpackBitsAVX2   func([]uint16, []uint64)
+	firstMatchAVX2   func(_ []uint64, _ []Term, _ int, _, _ uint64, _, _ int) (int, uint64)
+	firstMaskedAVX2  func(_ []uint64, _, _ uint64) int
+	firstCloserAVX2  func(_ *Distances, _ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int
+	sumTablesAVX2    func([]int32, []uint32, []Table)
+	addScaledAVX2    func([]int32, []int16, int32)
+	atLeastAVX2      func([]uint64, []int32, int32)
+)

@@ -1,0 +1,78 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func sumTables() {
+	const vectors, codeBits, codeCount = 4, 3, 10
+	begin("sumTables", "func(sums []int32, codes []uint32, tables [][8]int32)")
+	sums, codes := base("sums"), base("codes")
+	repeat("band", length("sums"), 8*vectors, func() {
+		totals, table, left := zeroed(vectors), base("tables"), length("tables")
+		Label("row")
+		row := make([]VecVirtual, vectors)
+		for i := range row {
+			row[i] = loaded(at(codes, 32*i))
+		}
+		advance(codes, 32*vectors)
+		for t := range codeCount {
+			values, x := loaded(at(table, 32*t)), YMM()
+			for i, code := range row {
+				VPERMD(values, code, x)
+				VPADDD(x, totals[i], totals[i])
+				VPSRLD(U8(codeBits), code, code)
+			}
+			DECQ(left)
+			JZ(LabelRef("store"))
+		}
+		advance(table, 32*codeCount)
+		JMP(LabelRef("row"))
+
+		Label("store")
+		for i, total := range totals {
+			VMOVDQU(total, at(sums, 32*i))
+		}
+		advance(sums, 32*vectors)
+	})
+	end()
+}
+
+func addScaled() {
+	begin("addScaled", "func(sums []int32, row []int16, factor int32)")
+	sums, row, factor := base("sums"), base("row"), spread(VPBROADCASTD, "factor")
+	repeat("next", length("sums"), 32, func() {
+		for i := range 4 {
+			x := YMM()
+			VPMOVSXWD(at(row, 16*i), x)
+			VPMULLD(factor, x, x)
+			VPADDD(at(sums, 32*i), x, x)
+			VMOVDQU(x, at(sums, 32*i))
+		}
+		advance(row, 64)
+		advance(sums, 128)
+	})
+	end()
+}
+
+func atLeast() {
+	begin("atLeast", "func(limbs []uint64, values []int32, threshold int32)")
+	limbs, values, threshold := base("limbs"), base("values"), spread(VPBROADCASTD, "threshold")
+	repeat("limb", length("limbs"), 1, func() {
+		below, part, x := GP64(), GP64(), YMM()
+		XORQ(below, below)
+		for i := range 8 {
+			VPCMPGTD(at(values, 32*i), threshold, x)
+			VMOVMSKPS(x, part.As32())
+			SHLQ(U8(8*i), part)
+			ORQ(part, below)
+		}
+		NOTQ(below)
+		MOVQ(below, at(limbs, 0))
+		advance(values, 256)
+		advance(limbs, 8)
+	})
+	end()
+}

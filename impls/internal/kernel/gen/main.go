@@ -1,0 +1,98 @@
+// Command gen writes the AVX2 kernels. Their contracts are in the parent package.
+package main
+
+import (
+	"encoding/binary"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+func main() {
+	ConstraintExpr("!purego")
+	maxSuccessor()
+	packBits()
+	unpackBits()
+	firstMatch()
+	firstMasked()
+	firstCloser()
+	sumTables()
+	addScaled()
+	atLeast()
+	Generate()
+}
+
+func begin(name, signature string) {
+	TEXT(name+"AVX2", NOSPLIT, signature)
+	Pragma("noescape")
+}
+
+func end() {
+	VZEROUPPER()
+	RET()
+}
+
+func scalar(param string) Register { return Load(Param(param), GP64()) }
+func base(param string) Register   { return Load(Param(param).Base(), GP64()) }
+func length(param string) Register { return Load(Param(param).Len(), GP64()) }
+
+func at(pointer Register, offset int) Mem { return Mem{Base: pointer, Disp: offset} }
+
+// spread returns a vector filled with a parameter, by the given broadcast instruction.
+func spread(broadcast func(...Op), param string) VecVirtual {
+	address, err := Param(param).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	value, v := GP64(), YMM()
+	if address.Type.String() == "int32" {
+		MOVL(address.Addr, value.As32())
+	} else {
+		MOVQ(address.Addr, value)
+	}
+	VMOVQ(value, v.AsX())
+	broadcast(v.AsX(), v)
+	return v
+}
+
+func zeroed(count int) []VecVirtual {
+	vectors := make([]VecVirtual, count)
+	for i := range vectors {
+		vectors[i] = YMM()
+		VPXOR(vectors[i], vectors[i], vectors[i])
+	}
+	return vectors
+}
+
+// constant declares 32 bytes of data: the pattern, repeated.
+func constant(name string, pattern ...byte) Mem {
+	data := GLOBL(name, RODATA|NOPTR)
+	var bytes []byte
+	for len(bytes) < 32 {
+		bytes = append(bytes, pattern...)
+	}
+	for offset := 0; offset < 32; offset += 8 {
+		DATA(offset, U64(binary.LittleEndian.Uint64(bytes[offset:])))
+	}
+	return data
+}
+
+func loaded(from Mem) VecVirtual {
+	v := YMM()
+	VMOVDQU(from, v)
+	return v
+}
+
+// repeat runs body while count, which falls by step each time, is above 0.
+func repeat(name string, count Register, step int, body func()) {
+	TESTQ(count, count)
+	JLE(LabelRef(name + "Done"))
+	Label(name)
+	body()
+	SUBQ(U32(step), count)
+	JG(LabelRef(name))
+	Label(name + "Done")
+}
+
+func advance(pointer Register, bytes int) { ADDQ(U32(bytes), pointer) }
