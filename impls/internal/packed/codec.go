@@ -1,0 +1,151 @@
+// Package packed stores words in 64-bit limbs, ⌈log₂A⌉ bits a symbol.
+//
+//	A = 26:  |0000|sym 11|sym 10| … |sym 1|sym 0|
+//	          63                               0
+//
+// No symbol straddles two limbs, and spare bits are zero. The limbs of one word
+// are its row.
+package packed
+
+import (
+	"math/bits"
+
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/kernel"
+)
+
+// A Codec packs and unpacks the words of one shape.
+type Codec struct {
+	impls.Shape
+	kernel.Lanes
+	Width      int    // bits a symbol
+	PerLimb    int    // symbols a limb
+	Limbs      int    // limbs a word
+	Ones       uint64 // the lowest bit of each lane
+	SymbolMask uint64 // the first lane
+	laneOfBit  [64]uint8
+}
+
+// NewCodec returns the codec of a valid shape.
+func NewCodec(shape impls.Shape) Codec {
+	width := shape.SymbolBits()
+	c := Codec{Shape: shape, Width: width, PerLimb: 64 / width, SymbolMask: 1<<width - 1}
+	c.Limbs = CeilDiv(shape.Length, c.PerLimb)
+	for lane := range c.PerLimb {
+		c.Ones |= 1 << (lane * width)
+	}
+	for bit := range c.laneOfBit {
+		c.laneOfBit[bit] = uint8(bit / width)
+	}
+	c.High = c.Ones << (width - 1)
+	c.Low = c.High - c.Ones
+	return c
+}
+
+// CeilDiv returns ⌈a/b⌉.
+func CeilDiv(a, b int) int { return (a + b - 1) / b }
+
+// FirstLane returns the lowest lane in which limb, which is not zero, has a bit.
+func (c *Codec) FirstLane(limb uint64) int { return int(c.laneOfBit[bits.TrailingZeros64(limb)&63]) }
+
+// Lane returns the symbol in a lane of limb.
+func (c *Codec) Lane(limb uint64, lane int) uint64 {
+	return limb >> (lane * c.Width & 63) & c.SymbolMask
+}
+
+// Less reports whether one-limb word a comes before b in lexicographic order.
+func (c *Codec) Less(a, b uint64) bool {
+	lane := c.FirstLane(a ^ b)
+	return c.Lane(a, lane) < c.Lane(b, lane)
+}
+
+const evenLanes = 0x0000_FFFF_0000_FFFF
+
+// PackLimb packs up to PerLimb symbols. The lanes of those that are not erased
+// are full of ones in known; the others are zero in both results.
+func (c *Codec) PackLimb(symbols impls.Word) (value, known uint64) {
+	if len(symbols) == 64 {
+		var v, k [1]uint64
+		kernel.PackBits(v[:], k[:], symbols)
+		return v[0], k[0]
+	}
+	// Products stand for shifts, which would all queue for one register.
+	one := c.SymbolMask + 1
+	two, place := one*one, uint64(1)
+	squeeze := func(four uint64) uint64 {
+		pairs := four&evenLanes + four>>16&evenLanes*one
+		return pairs&0xFFFF_FFFF + pairs>>32*two
+	}
+	sixteen := kernel.Lanes{Low: 0x7FFF * kernel.EachOfFour, High: 0x8000 * kernel.EachOfFour}
+	for ; len(symbols) >= 4; symbols = symbols[4:] {
+		four := kernel.LoadFour(symbols)
+		shown := sixteen.NonZero(^four) >> 15 * c.SymbolMask
+		value += squeeze(four&shown) * place
+		known += squeeze(shown) * place
+		place *= two * two
+	}
+	for _, symbol := range symbols {
+		shown := (1 - (uint64(symbol)+1)>>16) * c.SymbolMask
+		value += uint64(symbol) & shown * place
+		known += shown * place
+		place *= one
+	}
+	return value, known
+}
+
+// UnpackLimb fills dst, of up to PerLimb symbols, from limb.
+func (c *Codec) UnpackLimb(dst impls.Word, limb uint64) {
+	if len(dst) == 64 {
+		kernel.UnpackBits(dst, []uint64{limb})
+		return
+	}
+	width, mask := uint(c.Width)&31, c.SymbolMask
+	pairMask, eachPair := 1<<(2*width&63)-uint64(1), mask<<32|mask
+	for ; len(dst) >= 4; dst = dst[4:] {
+		pairs := limb & pairMask
+		limb >>= 2 * width
+		pairs |= limb & pairMask << 32
+		limb >>= 2 * width
+		kernel.StoreFour(dst, pairs&eachPair|pairs>>width&eachPair<<16)
+	}
+	for i := range dst {
+		dst[i] = impls.Symbol(limb & mask)
+		limb >>= width
+	}
+}
+
+// Pack is PackLimb for a whole word, into rows of Limbs limbs.
+func (c *Codec) Pack(value, known []uint64, word impls.Word) {
+	done := 0
+	if c.Width == 1 {
+		done = len(word) / 64
+		kernel.PackBits(value[:done], known, word)
+	}
+	for j := done; j < c.Limbs; j++ {
+		value[j], known[j] = c.PackLimb(word[j*c.PerLimb : min(len(word), (j+1)*c.PerLimb)])
+	}
+}
+
+// Unpack fills dst from a row.
+func (c *Codec) Unpack(dst impls.Word, row []uint64) {
+	done := 0
+	if c.Width == 1 {
+		done = len(dst) / 64
+		kernel.UnpackBits(dst, row[:done])
+	}
+	for j := done; j < c.Limbs; j++ {
+		c.UnpackLimb(dst[j*c.PerLimb:min(len(dst), (j+1)*c.PerLimb)], row[j])
+	}
+}
+
+// Rows packs a set, row after row.
+func (c *Codec) Rows(set *impls.Set) []uint64 {
+	rows, known := make([]uint64, set.Len()*c.Limbs), make([]uint64, c.Limbs)
+	for rank := range set.Len() {
+		c.Pack(c.Row(rows, rank), known, set.Word(rank))
+	}
+	return rows
+}
+
+// Row returns the row of a rank from the result of Rows.
+func (c *Codec) Row(rows []uint64, rank int) []uint64 { return rows[rank*c.Limbs:][:c.Limbs] }

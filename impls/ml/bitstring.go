@@ -1,0 +1,91 @@
+package ml
+
+import "math/bits"
+
+// A bitString is a sequence of bits, the most significant of each limb first.
+// It has a limb to spare, so that any field is read without a branch.
+type bitString []uint64
+
+func bitStringLimbs(length int) int     { return length/64 + 2 }
+func newBitString(length int) bitString { return make(bitString, bitStringLimbs(length)) }
+
+// get returns the width bits from at on. The width is 0 to 64.
+func (s bitString) get(at, width int) uint64 {
+	limb, shift := uint(at)/64, uint(at)%64
+	return (s[limb]<<shift | s[limb+1]>>1>>(63-shift)) >> uint(64-width)
+}
+
+// put is the inverse of get, on bits that are still zero.
+func (s bitString) put(at, width int, value uint64) {
+	limb, shift := uint(at)/64, uint(at)%64
+	value <<= uint(64 - width)
+	s[limb] |= value >> shift
+	s[limb+1] |= value << 1 << (63 - shift)
+}
+
+func (s bitString) copyFrom(at int, source bitString, from, length int) {
+	for done := 0; done < length; done += 64 {
+		width := min(64, length-done)
+		s.put(at+done, width, source.get(from+done, width))
+	}
+}
+
+// skip returns the position just after the count-th one from at on, or the
+// count-th zero if invert is all ones. There must be so many.
+func (s bitString) skip(at, count int, invert uint64) int {
+	if count == 0 {
+		return at
+	}
+	window := s.get(at, 64) ^ invert
+	for ones := bits.OnesCount64(window); ones < count; ones = bits.OnesCount64(window) {
+		at, count = at+64, count-ones
+		window = s.get(at, 64) ^ invert
+	}
+	for half := 32; half > 0; half /= 2 {
+		if ones := bits.OnesCount64(window >> (64 - half)); ones < count {
+			at, count, window = at+half, count-ones, window<<half
+		}
+	}
+	return at + 1
+}
+
+// unary codes a rising list of values: a one for each member, and a zero for
+// each step up in value.
+type unary struct {
+	code   bitString
+	before []uint32 // how many members are below each multiple of sampleStep
+}
+
+const sampleStep = 512
+
+// newUnary codes count values below limit. It calls value once for each, in order.
+func newUnary(count, limit int, value func(place int) int) unary {
+	u := unary{newBitString(count + limit), make([]uint32, limit/sampleStep+2)}
+	for place := range count {
+		v := value(place)
+		u.code.put(place+v, 1, 1)
+		u.before[v/sampleStep+1]++
+	}
+	for i := 1; i < len(u.before); i++ {
+		u.before[i] += u.before[i-1]
+	}
+	return u
+}
+
+func (u *unary) bytes() int { return 8*len(u.code) + 4*len(u.before) }
+
+// A unaryCursor has passed place ones and value zeros. It only moves forward.
+type unaryCursor struct{ place, value int }
+
+// seek moves to the first member that is value or more.
+func (u *unary) seek(c unaryCursor, value int) unaryCursor {
+	if sample := value / sampleStep; sample*sampleStep > c.value {
+		c = unaryCursor{int(u.before[sample]), sample * sampleStep}
+	}
+	return unaryCursor{u.code.skip(c.place+c.value, value-c.value, ^uint64(0)) - value, value}
+}
+
+// pass moves just past the member at place, so that the cursor has its value.
+func (u *unary) pass(c unaryCursor, place int) unaryCursor {
+	return unaryCursor{place + 1, u.code.skip(c.place+c.value, place+1-c.place, 0) - place - 1}
+}

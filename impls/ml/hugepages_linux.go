@@ -1,0 +1,18 @@
+package ml
+
+import (
+	"os"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// preferHugePages asks for 2 MiB pages under a large table, where a lookup would
+// otherwise wait as long for the page walk as for the data. It is only advice.
+func preferHugePages(limbs []uint64) {
+	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&limbs[0])), 8*len(limbs))
+	if len(bytes) >= 4<<20 {
+		toPage := -uintptr(unsafe.Pointer(&bytes[0])) % uintptr(os.Getpagesize())
+		_ = unix.Madvise(bytes[toPage:], unix.MADV_HUGEPAGE)
+	}
+}

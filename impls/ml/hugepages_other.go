@@ -1,0 +1,5 @@
+//go:build !linux
+
+package ml
+
+func preferHugePages([]uint64) {}

@@ -1,0 +1,140 @@
+package ml
+
+import (
+	"slices"
+	"unsafe"
+
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/trie"
+)
+
+// Trie holds the set's trie under several orderings of the positions, and walks
+// the one that best puts a query's known positions first.
+type Trie struct {
+	set       *impls.Set
+	tries     []trie.Trie
+	orderings orderings
+}
+
+// NewTrie stores set under the fewest orderings that give Algorithm 1's Θ(n)
+// walk, C(n, ⌊n/2⌋) of them, if they fit in the [impls.TrieBudget]. Otherwise it
+// holds 1 to 64 orderings, and a walk branches at erased positions.
+func NewTrie(set *impls.Set, options ...impls.Option) (*Trie, error) {
+	limits := impls.NewLimits(options...)
+	room := float64(min(limits.TrieBudget, limits.Budget))
+	if all := (&chains{length: set.Shape().Length}); plannedTrieBytes(set, all) <= room {
+		return newTrie(set, all, limits)
+	}
+	return newTrie(set, newRotations(set, (room-float64(set.Bytes()))/trie.MaxBytes(set)), limits)
+}
+
+func plannedTrieBytes(set *impls.Set, o orderings) float64 {
+	return float64(set.Bytes()) + o.bytes() + o.count()*trie.MaxBytes(set)
+}
+
+func newTrie(set *impls.Set, o orderings, limits impls.Limits) (*Trie, error) {
+	if err := limits.Admit("a trie for "+o.String(), plannedTrieBytes(set, o)); err != nil {
+		return nil, err
+	}
+	m := &Trie{set, make([]trie.Trie, 0, int(o.count())), o}
+	builder := trie.NewBuilder(set)
+	o.each(func(order []int32) { m.tries = append(m.tries, builder.Build(order)) })
+	return m, nil
+}
+
+// Complete reports whether every query has an ordering with all its known
+// positions first, so that no walk branches.
+func (m *Trie) Complete() bool {
+	_, partial := m.orderings.(rotations)
+	return !partial
+}
+
+// Retrieve implements [impls.Memory].
+func (m *Trie) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	if err := m.set.Shape().CheckQuery(dst, query); err != nil {
+		return 0, err
+	}
+	return answer(dst, query, m.set, m.walk(query, false).best)
+}
+
+// Steps returns how many symbols a retrieval reads on its way down the trie.
+// That is at most n if the trie is Complete.
+func (m *Trie) Steps(query impls.Word) (int, error) {
+	if err := m.set.Shape().CheckQuery(query, query); err != nil {
+		return 0, err
+	}
+	return m.walk(query, false).steps, nil
+}
+
+// Matches implements [impls.Lister].
+func (m *Trie) Matches(query impls.Word) (matches []impls.Word, err error) {
+	if err := m.set.Shape().CheckQuery(query, query); err != nil {
+		return nil, err
+	}
+	for _, rank := range slices.Sorted(slices.Values(m.walk(query, true).ranks)) {
+		matches = append(matches, slices.Clone(m.set.Word(rank)))
+	}
+	return matches, nil
+}
+
+// Bytes implements [impls.Memory].
+func (m *Trie) Bytes() int {
+	bytes := int(unsafe.Sizeof(*m)) + m.set.Bytes() + int(m.orderings.bytes())
+	for i := range m.tries {
+		bytes += m.tries[i].Bytes()
+	}
+	return bytes
+}
+
+// A walk looks in one trie for the first word that fits, or for all.
+type walk struct {
+	set   *impls.Set
+	trie  *trie.Trie
+	query impls.Word
+	stop  int // the depth from which any path will do
+	all   bool
+
+	best, steps int
+	ranks       []int // if all
+}
+
+func (m *Trie) walk(query impls.Word, all bool) walk {
+	w := walk{set: m.set, trie: &m.tries[m.orderings.choose(query)], query: query, stop: len(query), all: all, best: none}
+	for !all && w.stop > 0 && query[w.trie.Order[w.stop-1]] == impls.Erased {
+		w.stop--
+	}
+	w.visit(w.trie.Root(), 0)
+	return w
+}
+
+// visit searches under a node whose first depth symbols fit the query.
+func (w *walk) visit(node *trie.Node, depth int) {
+	for ; depth < min(int(node.Depth), w.stop); depth++ {
+		w.steps++
+		position := w.trie.Order[depth]
+		if symbol := w.query[position]; symbol != impls.Erased && symbol != w.set.Word(int(node.Best))[position] {
+			return
+		}
+	}
+	if depth == w.stop {
+		if w.all {
+			w.ranks = append(w.ranks, int(node.Best))
+		} else {
+			w.best = min(w.best, int(node.Best))
+		}
+		return
+	}
+	w.steps++
+	if symbol := w.query[w.trie.Order[depth]]; symbol != impls.Erased {
+		if child := w.trie.Child(node, symbol); child != nil {
+			w.visit(child, depth+1)
+		}
+		return
+	}
+	children := w.trie.Children(node)
+	for i := range children {
+		if int(children[i].Best) < w.best {
+			w.visit(&children[i], depth+1)
+		}
+	}
+}
