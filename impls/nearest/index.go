@@ -1,0 +1,106 @@
+package nearest
+
+import (
+	"math/bits"
+	"sync"
+	"unsafe"
+
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/packed"
+)
+
+// Index is multi-index hashing (Norouzi, Punjani and Fleet), and exact.
+//
+// A word is cut into chunks, and each chunk has a table from its value to the
+// words. Once the buckets within d mismatches of a query's chunk are searched,
+// every word not yet seen has d+1 mismatches there. The search widens, cheapest
+// chunk first, until those add up to more than the best distance. A query that is
+// far from everything falls back to the scan of [Bitpacked].
+type Index struct {
+	scanner *Bitpacked
+	rows    []uint64
+	chunks  []chunk
+	symbols int // in a chunk
+	keyBits int
+	buckets packed.Buckets // of all the chunks, end to end
+	ranks   []uint32
+}
+
+// A chunk starts at a bit of a limb, and may run on into the next limb.
+type chunk struct {
+	limb, shift int
+	crowding    float64 // words that a probe is likely to find
+}
+
+const (
+	maxChunks  = 64
+	minIndexed = 1 << 11 // limbs: a smaller set is scanned as fast as a search is planned
+)
+
+// NewIndex stores set in tables. Its time and memory are linear in the set's size.
+func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
+	c, count := packed.NewCodec(set.Shape()), set.Len()
+	x := &Index{keyBits: bits.Len(uint(count)) + 1}
+	x.symbols = min(c.Length, max(1, x.keyBits/c.Width))
+	x.keyBits = min(x.keyBits, x.symbols*c.Width)
+	size := packed.ColumnBytes(count, c.Limbs)
+	if count*c.Limbs >= minIndexed && count >= maxChunks {
+		x.chunks = make([]chunk, min(maxChunks, c.Length/x.symbols, impls.MaxWords/count))
+		size += 8*float64(count)*float64(c.Limbs) + 4*float64(len(x.chunks))*float64(count+1<<x.keyBits)
+	}
+	err := impls.NewLimits(options...).Admit("the index", size)
+	if err != nil {
+		return nil, err
+	}
+	if x.scanner, err = NewBitpacked(set, options...); err != nil || x.chunks == nil {
+		return x, err
+	}
+
+	x.rows, x.ranks = c.Rows(set), make([]uint32, len(x.chunks)*count+1)
+	x.buckets = make(packed.Buckets, len(x.chunks)<<x.keyBits+1)
+	for i := range x.chunks {
+		h, position := &x.chunks[i], i*x.symbols
+		h.limb, h.shift = position/c.PerLimb, position%c.PerLimb*c.Width
+		buckets := packed.NewBuckets(count, x.keyBits,
+			func(rank int) uint64 { return x.key(h, c.Row(x.rows, rank)) },
+			func(place, rank int) { x.ranks[i*count+place] = uint32(rank) })
+		h.crowding = buckets.Crowding() - 1
+		for key, start := range buckets {
+			x.buckets[i<<x.keyBits+key] = uint32(i*count) + start
+		}
+	}
+	return x, nil
+}
+
+func (x *Index) key(h *chunk, row []uint64) uint64 {
+	c := &x.scanner.codec
+	next := row[min(h.limb+1, len(row)-1)] << 1 << ((c.PerLimb*c.Width - h.shift - 1) & 63)
+	return (row[h.limb]>>(h.shift&63) | next) & (1<<(x.keyBits&63) - 1)
+}
+
+// Retrieve implements [impls.Memory].
+func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	if x.chunks == nil {
+		return x.scanner.Retrieve(dst, query)
+	}
+	c := &x.scanner.codec
+	if err := c.CheckQuery(dst, query); err != nil {
+		return 0, err
+	}
+	s := searches.Get().(*search)
+	best, exact := s.run(x, query)
+	if !exact {
+		best = x.scanner.scan(&s.query, best, 0, x.scanner.count)
+	}
+	searches.Put(s)
+	c.Unpack(dst, c.Row(x.rows, best.rank()))
+	return impls.Found, nil
+}
+
+// Bytes implements [impls.Memory].
+func (x *Index) Bytes() int {
+	return int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + 8*len(x.rows) +
+		4*(len(x.buckets)+len(x.ranks)) + len(x.chunks)*int(unsafe.Sizeof(chunk{}))
+}
+
+var searches = sync.Pool{New: func() any { return new(search) }}

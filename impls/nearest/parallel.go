@@ -1,0 +1,74 @@
+package nearest
+
+import (
+	"context"
+	"sync"
+
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/kernel"
+	"github.com/mlam/mlam/impls/internal/packed"
+	"github.com/mlam/mlam/impls/parallel"
+)
+
+// Parallel is [Bitpacked] over goroutines. It splits a batch by query, and a
+// long scan by range.
+type Parallel struct {
+	*Bitpacked
+	solo int // limbs that a scan covers alone: waking a goroutine would cost more
+}
+
+const soloLimbs = 1 << 19
+
+// NewParallel stores set as NewBitpacked does.
+func NewParallel(set *impls.Set, options ...impls.Option) (*Parallel, error) {
+	m, err := NewBitpacked(set, options...)
+	if err != nil {
+		return nil, err
+	}
+	return &Parallel{m, soloLimbs}, nil
+}
+
+// Retrieve implements [impls.Memory].
+func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	if len(m.columns.Limbs) < 3*m.solo {
+		return m.Bitpacked.Retrieve(dst, query)
+	}
+	if err := m.codec.CheckQuery(dst, query); err != nil {
+		return 0, err
+	}
+	var room packed.Room
+	defer room.Release()
+	q := m.pack(&room, query)
+	head := min(m.count, packed.CeilDiv(m.solo, m.codec.Limbs*kernel.Block)*kernel.Block)
+	best := m.scan(&q, nobody, 0, head)
+	if best.distance() > 0 {
+		best = m.splitScan(query, best, head)
+	}
+	m.read(dst, q.Value, best)
+	return impls.Found, nil
+}
+
+// splitScan improves on best with the words from head on. Each range starts from
+// the best so far, which lets it leave blocks early.
+func (m *Parallel) splitScan(query impls.Word, best candidate, head int) candidate {
+	var mu sync.Mutex
+	share := func(found candidate) candidate {
+		mu.Lock()
+		defer mu.Unlock()
+		best = min(best, found)
+		return best
+	}
+	_ = parallel.Ranges(context.Background(), m.count-head, kernel.Block, func(from, to int) error { // nothing fails
+		var room packed.Room
+		defer room.Release()
+		q := m.pack(&room, query)
+		share(m.scan(&q, share(nobody), head+from, head+to))
+		return nil
+	})
+	return best
+}
+
+// RetrieveBatch implements [impls.Batcher].
+func (m *Parallel) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
+	return parallel.Batch(ctx, m.Bitpacked, dst, queries, outcomes)
+}
