@@ -10,6 +10,9 @@ package kernel
 
 //go:generate go run -C gen . -out ../avx2_amd64.s -stubs ../avx2_amd64.go -pkg kernel
 
+// Vectorised reports whether the kernels run vector code on this machine.
+func Vectorised() bool { return useAVX2 }
+
 // Path names the code that the kernels run on this machine.
 func Path() string {
 	if useAVX2 {

@@ -9,3 +9,8 @@
 // words, r the number of erasures, and S(w̄) the stored words that agree with
 // query w̄ on every symbol that it shows.
 package impls
+
+import "github.com/mlam/mlam/impls/internal/kernel"
+
+// Kernel names the code that inner loops run on this machine: "avx2" or "portable".
+func Kernel() string { return kernel.Path() }

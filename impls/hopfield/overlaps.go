@@ -1,0 +1,224 @@
+package hopfield
+
+import (
+	"math/bits"
+
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/kernel"
+	"github.com/mlam/mlam/impls/internal/packed"
+)
+
+// patternBits keeps the patterns and no matrix. Under Hebb and under Dense alike,
+//
+//	hᵢ = Σ a·ξᵢ + b·Sᵢ, over the patterns ξ,
+//
+// where a depends only on the pattern's overlap with the state. So a step is
+// m popcount overlaps, then one weighted sum of bits for each neuron. For that
+// sum a neuron's bits are kept in threes, as codes that index tables of ±a±a±a.
+type patternBits struct {
+	neurons, count int
+	options        Options
+	columns        packed.Columns // by pattern, for the overlaps
+	codes          []uint32       // by neuron, for the sums
+	rows           int            // uint32s of codes that a neuron has
+}
+
+const patternsPerRow = kernel.CodeBits * kernel.CodeCount
+
+func learnPatternBits(n *Network, set *impls.Set) (synapses, error) {
+	p := &patternBits{neurons: n.neurons, count: set.Len(), options: n.options, rows: packed.CeilDiv(set.Len(), patternsPerRow)}
+	limbs := limbsFor(n.neurons)
+	if err := n.limits.Admit("the packed patterns", packed.ColumnBytes(p.count, limbs)+4*64*float64(limbs)*float64(p.rows)); err != nil {
+		return nil, err
+	}
+	pattern := newSpins(n.neurons)
+	p.columns = packed.NewColumns(p.count, limbs, func(rank int) []uint64 {
+		pattern.encode(&n.codec, set.Word(rank))
+		return pattern.up
+	})
+	p.codes = make([]uint32, 64*limbs*p.rows)
+	for i := range p.neurons {
+		for rank, limb := range p.column(i) {
+			p.codes[p.codeAt(i, rank/patternsPerRow)] |= uint32(limb>>(i%64)&1) << (rank % patternsPerRow)
+		}
+	}
+	return p, nil
+}
+
+// column returns each pattern's limb that has neuron i.
+func (p *patternBits) column(i int) []uint64 {
+	return p.columns.Limbs[i/64*p.columns.Stride:][:p.count]
+}
+
+// xi returns neuron i's value in a limb of its column.
+func xi(limb uint64, i int) int { return int(limb>>(uint(i)%64)&1)*2 - 1 }
+
+func (p *patternBits) codeAt(i, row int) int {
+	return (i/kernel.CodeBand*p.rows+row)*kernel.CodeBand + i%kernel.CodeBand
+}
+
+func (p *patternBits) weight(i, j int) float64 {
+	if i == j && !p.options.Self {
+		return 0
+	}
+	differ := 0
+	for row := range p.rows {
+		differ += bits.OnesCount32(p.codes[p.codeAt(i, row)] ^ p.codes[p.codeAt(j, row)])
+	}
+	return float64(p.count - 2*differ)
+}
+
+func (p *patternBits) bytes() int { return 8*len(p.columns.Limbs) + 4*len(p.codes) }
+
+func (p *patternBits) newFields() fields {
+	limbs, tables := limbsFor(p.neurons), packed.CeilDiv(p.count, kernel.CodeBits)
+	f := &overlapFields{
+		patternBits: p, state: newSpins(p.neurons),
+		overlaps: make([]int32, p.columns.Stride), sums: make([]int32, 64*limbs),
+		sure: make([]uint64, limbs), maybe: make([]uint64, limbs),
+		on: newWeighing(tables),
+	}
+	f.off = f.on
+	if p.options.Rule == Dense {
+		f.off, f.exact = newWeighing(tables), newDenseSum(p.options.degree(), p.neurons, p.count)
+	}
+	return f
+}
+
+type overlapFields struct {
+	*patternBits
+	state       spins
+	overlaps    []int32
+	on, off     *weighing // for neurons at ±1, and at 0; under Hebb they are one
+	sums        []int32
+	sure, maybe []uint64
+	exact       *denseSum // under Dense
+}
+
+// fewFlips are cheaper to add to the overlaps, for each limb of the state, than to count afresh.
+const fewFlips = 0.25
+
+func (f *overlapFields) observe(state *spins, fresh bool) {
+	flips := f.state.differences(state)
+	if !fresh && flips == 0 {
+		return
+	}
+	f.on.current, f.off.current = false, false
+	if !fresh && float64(flips) <= fewFlips*float64(len(state.up)) {
+		for i, change := range f.state.follow(state) {
+			for rank, limb := range f.column(i) {
+				f.overlaps[rank] += int32(change * xi(limb, i))
+			}
+		}
+		return
+	}
+	f.state.copy(state)
+	on := 0
+	for _, limb := range state.on {
+		on += bits.OnesCount64(limb)
+	}
+	var distances kernel.Distances
+	for from := 0; from < f.count; from += kernel.Block {
+		f.columns.FirstCloser(&distances, state.up, state.on, 0, on+1, from, from+1)
+		for k, distance := range distances {
+			f.overlaps[from+k] = int32(on - 2*int(distance))
+		}
+	}
+}
+
+func (f *overlapFields) field(i int) float64 {
+	spin := f.state.at(i)
+	w := f.weighing(spin)
+	sum := int32(spin) * w.bias
+	for row, tables := 0, w.tables; len(tables) > 0; row++ {
+		code, count := f.codes[f.codeAt(i, row)], min(len(tables), kernel.CodeCount)
+		for t := range tables[:count] {
+			sum += tables[t][code&7]
+			code >>= kernel.CodeBits
+		}
+		tables = tables[count:]
+	}
+	if w.slack == 0 || f.exact != nil && max(sum, -sum) > w.slack {
+		return float64(sum)
+	}
+	return f.exactField(i)
+}
+
+// exactField is the definition, for the few neurons that rounded factors leave in doubt.
+func (f *overlapFields) exactField(i int) float64 {
+	spin, hebb := f.state.at(i), 0.0
+	for rank, limb := range f.column(i) {
+		overlap, value := int(f.overlaps[rank]), xi(limb, i)
+		if !f.options.Self {
+			overlap -= value * spin
+		}
+		if f.exact != nil {
+			f.exact.add(overlap, value)
+		} else {
+			hebb += float64(overlap * value)
+		}
+	}
+	if f.exact != nil {
+		return f.exact.takeSign()
+	}
+	return hebb
+}
+
+func (f *overlapFields) signs(up []uint64) {
+	clear(up)
+	var summed *weighing
+	for _, spin := range [...]int{1, -1, 0} {
+		if !f.hasAny(spin) {
+			continue
+		}
+		w := f.weighing(spin)
+		if w != summed {
+			kernel.SumTables(f.sums, f.codes, w.tables)
+			summed = w
+		}
+		f.decide(up, spin, w)
+	}
+}
+
+// having returns, of the neurons in limb j, those at spin.
+func (f *overlapFields) having(spin, j int) uint64 {
+	switch spin {
+	case 1:
+		return f.state.up[j]
+	case -1:
+		return f.state.on[j] &^ f.state.up[j]
+	}
+	return ^f.state.on[j] & existing(f.neurons, j)
+}
+
+func (f *overlapFields) hasAny(spin int) bool {
+	for j := range f.sure {
+		if f.having(spin, j) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// decide sets the bits of up for the neurons at spin, from their sums.
+func (f *overlapFields) decide(up []uint64, spin int, w *weighing) {
+	bias, maybe := int32(spin)*w.bias, f.sure
+	kernel.AtLeast(f.sure, f.sums, w.slack-bias)
+	if w.slack > 0 {
+		maybe = f.maybe
+		kernel.AtLeast(maybe, f.sums, -w.slack-bias)
+	}
+	for j := range up {
+		neurons := f.having(spin, j)
+		up[j] |= f.sure[j] & neurons
+		for doubtful := maybe[j] &^ f.sure[j] & neurons; doubtful != 0; doubtful &= doubtful - 1 {
+			if f.exactField(64*j+bits.TrailingZeros64(doubtful)) >= 0 {
+				up[j] |= doubtful & -doubtful
+			}
+		}
+	}
+}
+
+func (f *overlapFields) denseEnergy() float64 {
+	return f.options.degree().energy(f.overlaps[:f.count], f.neurons)
+}
