@@ -1,0 +1,196 @@
+package gbnn
+
+import (
+	"iter"
+	"math/bits"
+	"slices"
+
+	"github.com/mlam/mlam/impls"
+)
+
+// A bitVector is the activity of a bitGraph.
+type bitVector struct {
+	*bitGraph
+	active, last []uint64
+	news         []int // the clusters that sumOfMax has yet to hear from since they changed
+	filled       bool  // some cluster is still all active from the start
+	spare        []uint64
+	counts       []uint64 // for sumOfSum: a vector for each binary digit
+}
+
+func (g *bitGraph) newActivity() activity {
+	vector := func() []uint64 { return make([]uint64, g.limbs) }
+	return &bitVector{
+		bitGraph: g, active: vector(), last: vector(), spare: vector(), news: make([]int, 0, g.Length),
+		counts: make([]uint64, g.limbs*bits.Len(uint(g.Length*g.Alphabet))),
+	}
+}
+
+func (v *bitVector) start(query impls.Word, fill bool) {
+	clear(v.active)
+	v.news, v.filled = v.news[:0], false
+	for c, symbol := range query {
+		if symbol != impls.Erased {
+			setBit(v.active, c*v.width+int(symbol))
+			v.news = append(v.news, c)
+		} else if fill {
+			v.filled = true
+			for e, j := v.clusters[c], v.clusters[c].from; j < e.to; j++ {
+				v.active[j] |= v.all[j] & e.mask
+			}
+		}
+	}
+}
+
+// activeRows yields the rows of the neurons of cluster c that were active before this step.
+func (v *bitVector) activeRows(c int) iter.Seq[[]uint64] {
+	return func(yield func([]uint64) bool) {
+		e := v.clusters[c]
+		for j := e.from; j < e.to; j++ {
+			for rest := v.last[j] & e.mask; rest != 0; rest &= rest - 1 {
+				if !yield(v.row(c, 64*j+bits.TrailingZeros64(rest)-c*v.width)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// sumOfMax narrows the others to what each cluster supports. A cluster that has
+// not changed has had its say, and one that is all active supports any useful neuron.
+func (v *bitVector) sumOfMax() (changed, emptied bool) {
+	copy(v.last, v.active)
+	if v.filled && v.Length > 1 {
+		and(v.active, v.useful)
+	}
+	v.filled = false
+	for _, d := range v.news {
+		support, e := v.support(d), v.clusters[d]
+		and(v.active[:e.from], support)
+		and(v.active[e.to:], support[e.to-v.own:])
+		if v.own == 0 {
+			v.active[e.from] &= support[e.from] | e.mask
+		}
+	}
+	v.news = v.news[:0]
+	for c, e := range v.clusters {
+		var left, lost uint64
+		for j := e.from; j < e.to; j++ {
+			left, lost = left|v.active[j], lost|(v.active[j]^v.last[j])
+		}
+		emptied = emptied || left&e.mask == 0
+		if lost&e.mask != 0 {
+			v.news = append(v.news, c)
+		}
+	}
+	return len(v.news) > 0, emptied
+}
+
+// support returns the union of the active rows of cluster d, which has some.
+func (v *bitVector) support(d int) (union []uint64) {
+	for row := range v.activeRows(d) {
+		if union == nil {
+			union = row
+			continue
+		}
+		spare := v.spare[:len(row)]
+		for j, limb := range union[:len(row)] {
+			spare[j] = limb | row[j]
+		}
+		union = spare
+	}
+	return union
+}
+
+func and(dst, mask []uint64) {
+	for j, limb := range mask[:len(dst)] {
+		dst[j] &= limb
+	}
+}
+
+// sumOfSum adds up the active rows in binary, a vector for each digit.
+func (v *bitVector) sumOfSum(doubleGamma int) (changed bool) {
+	copy(v.last, v.active)
+	counts := v.counts[:v.limbs*bits.Len(uint(onesCount(v.last)))]
+	clear(counts)
+	for c, e := range v.clusters {
+		for row := range v.activeRows(c) {
+			copy(v.spare[:e.from], row)
+			clear(v.spare[e.from : e.from+v.own])
+			copy(v.spare[e.from+v.own:], row[e.from:])
+			add(counts, v.spare)
+		}
+	}
+	for _, e := range v.clusters {
+		// The winners among the active go to v.active, and those among the rest to v.spare.
+		for j := e.from; j < e.to; j++ {
+			v.spare[j] = v.all[j] &^ v.last[j]
+		}
+		activeTop, restTop := v.keepTop(v.active, counts, e), v.keepTop(v.spare, counts, e)
+		lead := 2*(activeTop-restTop) + doubleGamma
+		if restTop < 0 || activeTop >= 0 && lead > 0 {
+			continue
+		}
+		for j := e.from; j < e.to; j++ {
+			if lead != 0 {
+				v.active[j] &^= e.mask
+			}
+			v.active[j] |= v.spare[j] & e.mask
+		}
+	}
+	return !slices.Equal(v.active, v.last)
+}
+
+// add adds a vector of ones and zeros, which it uses up, to counts.
+func add(counts, carry []uint64) {
+	for carrying := uint64(1); carrying != 0 && len(counts) > 0; counts = counts[len(carry):] {
+		carrying = 0
+		for j, digit := range counts[:len(carry)] {
+			counts[j], carry[j] = digit^carry[j], digit&carry[j]
+			carrying |= carry[j]
+		}
+	}
+}
+
+// keepTop narrows a cluster's candidates to those with the highest count, and
+// returns it. It returns -1 if there is no candidate.
+func (v *bitVector) keepTop(candidates, counts []uint64, e extent) (top int) {
+	candidates = candidates[e.from:e.to]
+	meets := func(other []uint64) bool {
+		var both uint64
+		for j, limb := range candidates {
+			both |= limb & other[j]
+		}
+		return both&e.mask != 0
+	}
+	if !meets(candidates) {
+		return -1
+	}
+	for at := len(counts) - v.limbs; at >= 0; at -= v.limbs {
+		top *= 2
+		if digit := counts[at+e.from:]; meets(digit) {
+			top++
+			for j := range candidates {
+				candidates[j] &= digit[j] | ^e.mask
+			}
+		}
+	}
+	return top
+}
+
+func (v *bitVector) next(c int, from impls.Symbol, clique impls.Word) impls.Symbol {
+	if int(from) >= v.Alphabet {
+		return impls.Erased
+	}
+	e, at := &v.clusters[c], uint(c*v.width+int(from))
+	for j, mask := int(at/64), e.mask>>(at%64)<<(at%64); j < e.to; j, mask = j+1, e.mask {
+		candidates := v.active[j] & mask
+		for d := 0; d < len(clique) && candidates != 0; d++ {
+			candidates &= v.row(d, int(clique[d]))[v.inRow(d, j)]
+		}
+		if candidates != 0 {
+			return impls.Symbol(64*j + bits.TrailingZeros64(candidates) - c*v.width)
+		}
+	}
+	return impls.Erased
+}
