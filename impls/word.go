@@ -42,7 +42,10 @@ func (w Word) Mismatches(query Word) int {
 	w = w[:len(query)]
 	count := 0
 	for i, symbol := range query {
-		if symbol != Erased && symbol != w[i] {
+		if symbol == Erased {
+			continue
+		}
+		if symbol != w[i] {
 			count++
 		}
 	}

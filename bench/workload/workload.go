@@ -1,0 +1,154 @@
+// Package workload is the benchmark matrix: which models meet which sets and
+// queries, and what each row is called. It builds nothing until asked to.
+package workload
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/gbnn"
+	"github.com/mlam/mlam/impls/hopfield"
+)
+
+// seed fixes every set and query of the matrix.
+const seed = 1
+
+// A Workload is one model on one set, for each of its implementations.
+type Workload struct {
+	Model   string // canonical, as catalog.Model.String gives it
+	Set     Source
+	Queries []Query        // each makes a Retrieve row
+	Batch   int            // how many of the first kind make an op of the Batch row; 0 for no row
+	Store   bool           // whether there is a Store row
+	Options []impls.Option // for the catalog's builders
+}
+
+// Name returns the name of an implementation's Store row. Its other rows add "/q=" and a Query.
+func (w Workload) Name(impl string) string {
+	return fmt.Sprintf("model=%s/impl=%s/%v", w.Model, Label(impl), w.Set)
+}
+
+// Label makes any text a value in a benchmark's name, which a space or a slash would split.
+func Label(text string) string { return unsafeInName.ReplaceAllString(text, "_") }
+
+var unsafeInName = regexp.MustCompile(`[^\pL\pN_.+-]`)
+
+// Checked returns how many queries are checked, and counted if wrong, before a row is timed.
+func (w Workload) Checked() int { return w.affordable(1<<26, 8, 1024) }
+
+// affordable returns how many queries the reference answers in about so many
+// elementary operations. It does not depend on the machine.
+func (w Workload) affordable(operations float64, least, most int) int {
+	m, n := float64(w.Set.Count), float64(w.Set.Shape.Length)
+	neurons, units := n*float64(w.Set.Shape.SymbolBits()), n*float64(w.Set.Shape.Alphabet)
+	each := m * n
+	switch model, _ := catalog.Parse(w.Model); {
+	case model.Name == "ml":
+		each = m * max(4, n/16)
+	case model.Hopfield.Rule == hopfield.Dense:
+		each = 32 * m * neurons
+	case model.Name == "hopfield":
+		each = 8 * neurons * neurons
+	case model.GBNN.Rule == gbnn.SumOfSum:
+		each = 4 * units * units
+	case model.Name == "gbnn":
+		each = units * units / 8
+	}
+	return int(max(float64(least), min(operations/each, float64(most))))
+}
+
+// A Source is a set that is known by name and size before it is loaded.
+type Source struct {
+	Name  string
+	Shape impls.Shape
+	Count int
+	Load  func() (*impls.Set, error)
+}
+
+func (s Source) String() string {
+	return fmt.Sprintf("set=%s/A=%d/n=%d/m=%d", Label(s.Name), s.Shape.Alphabet, s.Shape.Length, s.Count)
+}
+
+// queryCount is more than a branch predictor can learn, and enough to touch all
+// of a large set, unless the queries would far outweigh it.
+func (s Source) queryCount() int {
+	return max(64, min(max(s.Count, 1<<15), 1<<20, max(1<<21, 16*s.Count)/s.Shape.Length))
+}
+
+// Given is the Source of a set that the caller has.
+func Given(name string, set *impls.Set) Source {
+	return Source{name, set.Shape(), set.Len(), func() (*impls.Set, error) { return set, nil }}
+}
+
+type generator func(impls.Shape, int, uint64, ...impls.Option) (*impls.Set, error)
+
+func generated(name string, generate generator, alphabet, length, count int) Source {
+	shape := impls.Shape{Alphabet: alphabet, Length: length}
+	return Source{name, shape, count, func() (*impls.Set, error) { return generate(shape, count, seed) }}
+}
+
+// Uniform is the Source of [fixtures.Uniform].
+func Uniform(alphabet, length, count int) Source {
+	return generated("uniform", fixtures.Uniform, alphabet, length, count)
+}
+
+func skewed(alphabet, length, count int) Source {
+	return generated("skewed", fixtures.Skewed, alphabet, length, count)
+}
+
+func theorem6(length, count int) Source {
+	return generated("theorem6", fixtures.Theorem6Superset, 2, length, count)
+}
+
+func english(length, count int) Source {
+	return Source{"english", impls.Shape{Alphabet: 26, Length: length}, count, func() (*impls.Set, error) { return fixtures.English(length) }}
+}
+
+func images(name string, pixels, count int, load func() *impls.Set) Source {
+	return Source{name, impls.Shape{Alphabet: 2, Length: pixels}, count, func() (*impls.Set, error) { return load(), nil }}
+}
+
+// A Query is a kind of query: stored words through a channel, or else erased
+// words that match nothing.
+type Query struct {
+	fixtures.Channel
+	Miss bool
+}
+
+// Erase returns the Query of stored words with r symbols erased.
+func Erase(r int) Query { return Query{Channel: fixtures.Channel{Erased: r}} }
+
+// Flip returns the Query of stored words with k symbols changed.
+func Flip(k int) Query { return Query{Channel: fixtures.Channel{Flipped: k}} }
+
+// Miss returns the Query of words with r erasures that match nothing.
+func Miss(r int) Query { return Query{fixtures.Channel{Erased: r}, true} }
+
+func (q Query) String() string {
+	switch {
+	case q.Miss:
+		return fmt.Sprint("miss", q.Erased)
+	case q.Flipped > 0:
+		return fmt.Sprint("flip", q.Flipped)
+	}
+	return fmt.Sprint("erase", q.Erased)
+}
+
+// Draw returns the seeded queries for a set, and the answer that each should get:
+// the word that was sent or, for a miss, the query itself.
+func (q Query) Draw(set *impls.Set) (queries, wanted []impls.Word, err error) {
+	count := Given("", set).queryCount()
+	if q.Miss {
+		queries, err = fixtures.Misses(set, q.Erased, count, seed)
+		return queries, queries, err
+	}
+	queries, sent, err := fixtures.Queries(set, q.Channel, count, seed)
+	wanted = make([]impls.Word, len(sent))
+	for i, rank := range sent {
+		wanted[i] = set.Word(rank)
+	}
+	return queries, wanted, err
+}
