@@ -1,0 +1,94 @@
+// Package cli is the mlam command, as a function of arguments and streams.
+// Each subcommand is one file and one line in [subcommands].
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+const (
+	exitSuccess  = 0
+	exitNegative = 1
+	exitError    = 2
+)
+
+// errNegative ends a subcommand that has already printed its answer, a
+// regression or no match, with exit code 1 and no further message.
+var errNegative = errors.New("negative answer")
+
+func subcommands() []*cobra.Command {
+	return []*cobra.Command{
+		// One subcommand a line.
+	}
+}
+
+// Run executes a command line, without the program's name, and returns its
+// exit code: 0 for success, 1 for a regression or no match, 2 for an error.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	cmd, err := root.ExecuteContextC(ctx)
+	switch {
+	case err == nil:
+		return exitSuccess
+	case errors.Is(err, errNegative):
+		return exitNegative
+	case ctx.Err() != nil:
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintf(stderr, "%s: %v\n", cmd.CommandPath(), err)
+	return exitError
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "mlam",
+		Short: "Evaluate associative memories and judge their benchmarks",
+		Long: `Evaluate associative memories and judge their benchmarks.
+
+Exit 0 is success, 1 a regression or no match, 2 an error.`,
+		Example:       "  mlam theory --alphabet 256 --length 8 --count 15000 --erased 4",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Bool(jsonFlag, false, "print one JSON object a line")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w (see %s --help)", err, cmd.CommandPath())
+	})
+	root.AddCommand(subcommands()...)
+	return root
+}
+
+// version is the module's version as the go command stamped it, which names
+// the commit when there is no tag.
+func version() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return "unknown"
+	}
+	return info.Main.Version + " " + info.GoVersion
+}
+
+// UntilInterrupted returns a context that Ctrl-C, a termination request or a
+// closed terminal cancels. Further signals are ignored for a few seconds, so
+// that a double Ctrl-C does not cut the cleaning up short.
+func UntilInterrupted() context.Context {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
+	return ctx
+}
