@@ -1,0 +1,18 @@
+module github.com/mlam/mlam/bench/peers
+
+go 1.26.0
+
+require (
+	github.com/RoaringBitmap/roaring/v2 v2.36.0
+	github.com/mlam/mlam v0.0.0
+	gonum.org/v1/gonum v0.18.0
+)
+
+require (
+	github.com/bits-and-blooms/bitset v1.24.4 // indirect
+	github.com/mschoch/smat v0.2.0 // indirect
+	golang.org/x/image v0.49.0 // indirect
+	golang.org/x/sys v0.51.0 // indirect
+)
+
+replace github.com/mlam/mlam => ../..

@@ -1,0 +1,97 @@
+package peers
+
+import (
+	"fmt"
+	"math"
+	"os/exec"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/mlam/mlam/bench"
+	"github.com/mlam/mlam/bench/workload"
+	"github.com/mlam/mlam/impls"
+)
+
+func exact(model, name string, build impls.Builder) bench.Guest {
+	return bench.Guest{Model: model, Name: name, Build: build, Exact: true}
+}
+
+var (
+	million = workload.Uniform(256, 8, 1_000_000)
+	lecture = workload.Workload{Model: "hopfield", Set: workload.Uniform(2, 1024, 100), Queries: one(workload.Erase(256)), Batch: 256}
+	cliques = workload.Workload{Model: "gbnn", Set: workload.Uniform(256, 8, 15_000), Queries: one(workload.Erase(4)), Batch: 1024}
+	codes   = workload.Workload{Model: "nearest", Set: workload.Uniform(2, 256, 100_000), Queries: one(workload.Flip(26)), Batch: 1024}
+
+	roarings = []bench.Guest{exact("ml", "roaring", newRoaring), exact("ml", "roaring-seek", newRoaringSeek)}
+	maps     = exact("ml", "maps", newPatternMaps)
+)
+
+func one(q workload.Query) []workload.Query { return []workload.Query{q} }
+
+func suite(ours string, guests []bench.Guest, workloads ...workload.Workload) bench.Suite {
+	printVersions()
+	return bench.Suite{Workloads: workloads, Impls: strings.Fields(ours), Guests: guests}
+}
+
+var printVersions = sync.OnceFunc(func() {
+	out, err := exec.Command("go", "list", "-m", "-f", "# peer: {{.Path}} {{.Version}}, plain go build",
+		"github.com/RoaringBitmap/roaring/v2", "gonum.org/v1/gonum").Output()
+	if err != nil {
+		panic(err)
+	}
+	fmt.Printf("%s", out)
+})
+
+func BenchmarkRetrieve(b *testing.B) {
+	suite("index", roarings, everyErasure()...).Retrieve(b)
+	suite("naive compact", nil, nearEntropy()...).Retrieve(b)
+	gonums := []bench.Guest{exact("hopfield", "gonum-matrix", newGonumMatrix), exact("hopfield", "gonum-overlap", newGonumOverlap)}
+	suite("bitpacked", gonums, lecture).Retrieve(b)
+}
+
+func BenchmarkBatch(b *testing.B) {
+	suite("index", []bench.Guest{maps}, workload.Workload{Model: "ml", Set: million, Queries: one(workload.Erase(4)), Batch: 4096}).Batch(b)
+	suite("bitpacked", nil, lecture).Batch(b)
+	script{"numpy-matrix", true}.race(b, lecture)
+	script{"numpy-overlap", true}.race(b, lecture)
+	suite("bitpacked", nil, cliques).Batch(b)
+	script{"numpy", true}.race(b, cliques)
+	suite("index", nil, codes).Batch(b)
+	script{"faiss-flat", true}.race(b, codes)
+	script{"faiss-multihash", false}.race(b, codes)
+}
+
+func BenchmarkStore(b *testing.B) {
+	suite("index", []bench.Guest{roarings[0], maps}, workload.Workload{Model: "ml", Set: million, Store: true}).Store(b)
+	suite("index", nil, workload.Workload{Model: "ml", Set: workload.Uniform(256, 8, 10_000_000), Store: true}).Store(b)
+	suite("compact", nil, nearEntropy()...).Store(b)
+}
+
+func nearEntropy() []workload.Workload {
+	return []workload.Workload{
+		{Model: "ml", Set: workload.Uniform(256, 4, 1_000_000), Queries: one(workload.Erase(2)), Store: true},
+		{Model: "ml", Set: million, Queries: one(workload.Erase(4)), Store: true},
+	}
+}
+
+// everyErasure asks each large set with r from 0 to n-1 erasures, thinned out for
+// long words, and with misses wherever they are not rare.
+func everyErasure() []workload.Workload {
+	matrix := workload.Words()
+	for i, w := range matrix {
+		n := w.Set.Shape.Length
+		matrix[i].Queries = nil
+		for r := range n {
+			if shown := n - r; n > 16 && r%(n/4) != 0 && !slices.Contains([]int{1, 2, 4, 8, 16, 24}, shown) {
+				continue
+			}
+			matrix[i].Queries = append(matrix[i].Queries, workload.Erase(r))
+			if 3*math.Pow(float64(w.Set.Shape.Alphabet), float64(n-r)) > float64(w.Set.Count) {
+				matrix[i].Queries = append(matrix[i].Queries, workload.Miss(r))
+			}
+		}
+	}
+	return matrix
+}
