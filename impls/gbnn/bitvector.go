@@ -12,16 +12,21 @@ import (
 type bitVector struct {
 	*bitGraph
 	active, last []uint64
-	news         []int // the clusters that sumOfMax has yet to hear from since they changed
-	filled       bool  // some cluster is still all active from the start
+	tallies      []tally // of active, by cluster
+	news         []int   // the clusters that sumOfMax has yet to hear from since they changed
+	filled       bool    // some cluster is still all active from the start
 	spare        []uint64
 	counts       []uint64 // for sumOfSum: a vector for each binary digit
 }
 
+// A tally is a cluster's number of active neurons, and the lowest of them.
+type tally struct{ count, lowest int }
+
 func (g *bitGraph) newActivity() activity {
 	vector := func() []uint64 { return make([]uint64, g.limbs) }
 	return &bitVector{
-		bitGraph: g, active: vector(), last: vector(), spare: vector(), news: make([]int, 0, g.Length),
+		bitGraph: g, active: vector(), last: vector(), spare: vector(),
+		tallies: make([]tally, g.Length), news: make([]int, g.Length),
 		counts: make([]uint64, g.limbs*bits.Len(uint(g.Length*g.Alphabet))),
 	}
 }
@@ -30,28 +35,62 @@ func (v *bitVector) start(query impls.Word, fill bool) {
 	clear(v.active)
 	v.news, v.filled = v.news[:0], false
 	for c, symbol := range query {
-		if symbol != impls.Erased {
+		switch {
+		case symbol != impls.Erased:
 			setBit(v.active, c*v.width+int(symbol))
-			v.news = append(v.news, c)
-		} else if fill {
-			v.filled = true
+			v.tallies[c], v.news = tally{1, int(symbol)}, append(v.news, c)
+		case fill:
 			for e, j := v.clusters[c], v.clusters[c].from; j < e.to; j++ {
 				v.active[j] |= v.all[j] & e.mask
 			}
+			v.tallies[c], v.filled = tally{count: v.Alphabet}, true
+		default:
+			v.tallies[c] = tally{}
 		}
 	}
+}
+
+// recount updates the tallies, and makes news of the clusters whose count has
+// changed. Where the neurons are is unpredictable, so it does not branch on that.
+func (v *bitVector) recount() (emptied bool) {
+	news, changed, least := v.news[:v.Length], 0, 1
+	for c, e := range v.clusters {
+		var now tally
+		for j := e.to - 1; j >= e.from; j-- {
+			limb := v.active[j] & e.mask
+			now.count += bits.OnesCount64(limb)
+			if lowest := 64*j + bits.TrailingZeros64(limb); limb != 0 {
+				now.lowest = lowest
+			}
+		}
+		now.lowest -= c * v.width
+		if news[changed] = c; now.count != v.tallies[c].count {
+			changed++
+		}
+		v.tallies[c], least = now, min(least, now.count)
+	}
+	v.news = news[:changed]
+	return least == 0
 }
 
 // activeRows yields the rows of the neurons of cluster c that were active before this step.
 func (v *bitVector) activeRows(c int) iter.Seq[[]uint64] {
 	return func(yield func([]uint64) bool) {
-		e := v.clusters[c]
-		for j := e.from; j < e.to; j++ {
-			for rest := v.last[j] & e.mask; rest != 0; rest &= rest - 1 {
-				if !yield(v.row(c, 64*j+bits.TrailingZeros64(rest)-c*v.width)) {
-					return
-				}
+		t := v.tallies[c]
+		if t.count == 0 || !yield(v.row(c, t.lowest)) {
+			return
+		}
+		at := c*v.width + t.lowest
+		j, rest := at/64, v.last[at/64]>>(at%64)&^1<<(at%64)
+		for range t.count - 1 {
+			for rest == 0 {
+				j++
+				rest = v.last[j]
 			}
+			if !yield(v.row(c, 64*j+bits.TrailingZeros64(rest)-c*v.width)) {
+				return
+			}
+			rest &= rest - 1
 		}
 	}
 }
@@ -66,23 +105,16 @@ func (v *bitVector) sumOfMax() (changed, emptied bool) {
 	v.filled = false
 	for _, d := range v.news {
 		support, e := v.support(d), v.clusters[d]
-		and(v.active[:e.from], support)
-		and(v.active[e.to:], support[e.to-v.own:])
+		own := v.active[e.from] & e.mask
 		if v.own == 0 {
-			v.active[e.from] &= support[e.from] | e.mask
+			and(v.active, support)
+			v.active[e.from] |= own
+		} else {
+			and(v.active[:e.from], support)
+			and(v.active[e.to:], support[e.from:])
 		}
 	}
-	v.news = v.news[:0]
-	for c, e := range v.clusters {
-		var left, lost uint64
-		for j := e.from; j < e.to; j++ {
-			left, lost = left|v.active[j], lost|(v.active[j]^v.last[j])
-		}
-		emptied = emptied || left&e.mask == 0
-		if lost&e.mask != 0 {
-			v.news = append(v.news, c)
-		}
-	}
+	emptied = v.recount()
 	return len(v.news) > 0, emptied
 }
 
@@ -102,9 +134,20 @@ func (v *bitVector) support(d int) (union []uint64) {
 	return union
 }
 
+func (v *bitVector) lowest(dst impls.Word) (ambiguous bool) {
+	active := 0
+	for c, t := range v.tallies {
+		dst[c], active = impls.Symbol(t.lowest), active+t.count
+	}
+	return active > len(dst)
+}
+
 func and(dst, mask []uint64) {
-	for j, limb := range mask[:len(dst)] {
-		dst[j] &= limb
+	for mask = mask[:len(dst)]; len(dst) >= 4 && len(mask) >= 4; dst, mask = dst[4:], mask[4:] {
+		dst[0], dst[1], dst[2], dst[3] = dst[0]&mask[0], dst[1]&mask[1], dst[2]&mask[2], dst[3]&mask[3]
+	}
+	for j := range dst {
+		dst[j] &= mask[j]
 	}
 }
 
@@ -138,6 +181,7 @@ func (v *bitVector) sumOfSum(doubleGamma int) (changed bool) {
 			v.active[j] |= v.spare[j] & e.mask
 		}
 	}
+	v.recount()
 	return !slices.Equal(v.active, v.last)
 }
 

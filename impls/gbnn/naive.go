@@ -121,6 +121,13 @@ func (v *vector) sumOfSum(doubleGamma int) (changed bool) {
 	return !slices.Equal(v.active, v.last)
 }
 
+func (v *vector) lowest(dst impls.Word) (ambiguous bool) {
+	for c := range dst {
+		dst[c] = impls.Symbol(slices.Index(v.cluster(v.active, c), true))
+	}
+	return countBoth(v.active, v.active) > len(dst)
+}
+
 func (v *vector) next(c int, from impls.Symbol, clique impls.Word) impls.Symbol {
 	for a := from; int(a) < v.Alphabet; a++ {
 		joins := v.cluster(v.active, c)[a]

@@ -36,6 +36,9 @@ type activity interface {
 	start(query impls.Word, fill bool)
 	sumOfMax() (changed, emptied bool)
 	sumOfSum(doubleGamma int) (changed bool)
+	// lowest writes the lowest active neuron of each cluster, none of which is
+	// empty, and reports whether any has several.
+	lowest(dst impls.Word) (ambiguous bool)
 	// next returns the lowest active neuron of a cluster, from from on, that has an
 	// edge to neuron clique[d] of each cluster d. It returns Erased if there is none.
 	next(cluster int, from impls.Symbol, clique impls.Word) impls.Symbol
@@ -82,7 +85,7 @@ func (n *Network) Bytes() int { return int(unsafe.Sizeof(*n)) + n.graph.bytes() 
 // A run is the working space of one retrieval.
 type run struct {
 	activity
-	clique impls.Word
+	answer, clique impls.Word
 }
 
 // retrieve shows watch, unless it is nil, the start and the activity after each step.
@@ -92,27 +95,22 @@ func (n *Network) retrieve(dst, query impls.Word, watch func(activity)) (impls.O
 	}
 	r, _ := n.runs.Get().(*run)
 	if r == nil {
-		r = &run{n.graph.newActivity(), make(impls.Word, n.shape.Length)}
+		r = &run{n.graph.newActivity(), make(impls.Word, n.shape.Length), make(impls.Word, n.shape.Length)}
 	}
 	defer n.runs.Put(r)
 
 	r.start(query, n.rule != SumOfSum)
 	outcome := n.settle(r, watch)
-	if outcome == impls.Found && r.ambiguous() {
+	if outcome != impls.NoMatch && r.lowest(r.answer) && outcome == impls.Found {
 		outcome = impls.Ambiguous
-	}
-	if outcome == impls.Ambiguous && n.rule == Clique {
-		if outcome = r.findClique(n.steps); outcome == impls.Found {
-			copy(dst, r.clique)
-			return outcome, nil
+		if n.rule == Clique {
+			outcome = r.findClique(n.steps)
 		}
 	}
 	if outcome == impls.NoMatch {
 		copy(dst, query)
-		return outcome, nil
-	}
-	for cluster := range dst {
-		dst[cluster] = r.next(cluster, 0, nil)
+	} else {
+		copy(dst, r.answer)
 	}
 	return outcome, nil
 }
@@ -142,16 +140,7 @@ func (n *Network) settle(r *run, watch func(activity)) impls.Outcome {
 	}
 }
 
-func (r *run) ambiguous() bool {
-	for cluster := range r.clique {
-		if r.next(cluster, r.next(cluster, 0, nil)+1, nil) != impls.Erased {
-			return true
-		}
-	}
-	return false
-}
-
-// findClique backtracks through the clusters in order, and leaves what it finds in r.clique.
+// findClique backtracks through the clusters in order, and makes what it finds the answer.
 func (r *run) findClique(steps int) impls.Outcome {
 	for cluster, from := 0, impls.Symbol(0); cluster < len(r.clique); {
 		switch neuron := r.next(cluster, from, r.clique[:cluster]); {
@@ -166,5 +155,6 @@ func (r *run) findClique(steps int) impls.Outcome {
 			cluster, from, steps = cluster+1, 0, steps-1
 		}
 	}
+	copy(r.answer, r.clique)
 	return impls.Found
 }

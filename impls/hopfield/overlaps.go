@@ -74,7 +74,7 @@ func (p *patternBits) newFields() fields {
 	limbs, tables := limbsFor(p.neurons), packed.CeilDiv(p.count, kernel.CodeBits)
 	f := &overlapFields{
 		patternBits: p, state: newSpins(p.neurons),
-		overlaps: make([]int32, p.columns.Stride), sums: make([]int32, 64*limbs),
+		overlaps: make([]int32, p.columns.Stride), summedAt: make([]int32, 0, p.count), sums: make([]int32, 64*limbs),
 		sure: make([]uint64, limbs), maybe: make([]uint64, limbs),
 		on: newWeighing(tables),
 	}
@@ -91,17 +91,21 @@ type overlapFields struct {
 	overlaps    []int32
 	on, off     *weighing // for neurons at ±1, and at 0; under Hebb they are one
 	sums        []int32
+	summedAt    []int32 // under Hebb, the overlaps that sums are exact for, if any
 	sure, maybe []uint64
 	exact       *denseSum // under Dense
 }
 
 // fewFlips are cheaper to add to the overlaps, for each limb of the state, than to count afresh.
-const fewFlips = 0.25
+const fewFlips = 1.0 / 16
 
 func (f *overlapFields) observe(state *spins, fresh bool) {
 	flips := f.state.differences(state)
 	if !fresh && flips == 0 {
 		return
+	}
+	if fresh {
+		f.summedAt = f.summedAt[:0]
 	}
 	f.on.current, f.off.current = false, false
 	if !fresh && float64(flips) <= fewFlips*float64(len(state.up)) {
@@ -165,6 +169,9 @@ func (f *overlapFields) exactField(i int) float64 {
 }
 
 func (f *overlapFields) signs(up []uint64) {
+	if len(f.summedAt) > 0 && f.signsFromOldSums(up) {
+		return
+	}
 	clear(up)
 	var summed *weighing
 	for _, spin := range [...]int{1, -1, 0} {
@@ -178,6 +185,46 @@ func (f *overlapFields) signs(up []uint64) {
 		}
 		f.decide(up, spin, w)
 	}
+	if summed.slack == 0 {
+		f.summedAt = append(f.summedAt[:0], f.overlaps[:f.count]...)
+	}
+}
+
+// signsFromOldSums serves the late steps, when few neurons have flipped since the
+// sums were made. No field has moved by more than the overlaps have in all, so only
+// neurons that were that close to flipping need a new one. It gives up if they are many.
+func (f *overlapFields) signsFromOldSums(up []uint64) bool {
+	var drift int32
+	for rank, old := range f.summedAt {
+		drift += max(f.overlaps[rank]-old, old-f.overlaps[rank])
+	}
+	if int(drift) > f.neurons/2 {
+		return false
+	}
+	kernel.AtLeast(f.sure, f.sums, drift-f.on.bias)
+	kernel.AtLeast(f.maybe, f.sums, f.on.bias-drift)
+	doubts := 0
+	for j := range up {
+		f.maybe[j] = f.having(1, j)&^f.sure[j] | f.having(-1, j)&f.maybe[j]
+		doubts += bits.OnesCount64(f.maybe[j])
+	}
+	if doubts > f.neurons/32 {
+		return false
+	}
+	for j, doubtful := range f.maybe {
+		up[j] = f.state.up[j]&^doubtful | nonNegative(j, doubtful, f.field)
+	}
+	return true
+}
+
+// nonNegative returns those of some neurons in limb j whose field is 0 or more.
+func nonNegative(j int, neurons uint64, field func(i int) float64) (up uint64) {
+	for ; neurons != 0; neurons &= neurons - 1 {
+		if field(64*j+bits.TrailingZeros64(neurons)) >= 0 {
+			up |= neurons & -neurons
+		}
+	}
+	return up
 }
 
 // having returns, of the neurons in limb j, those at spin.
@@ -210,12 +257,7 @@ func (f *overlapFields) decide(up []uint64, spin int, w *weighing) {
 	}
 	for j := range up {
 		neurons := f.having(spin, j)
-		up[j] |= f.sure[j] & neurons
-		for doubtful := maybe[j] &^ f.sure[j] & neurons; doubtful != 0; doubtful &= doubtful - 1 {
-			if f.exactField(64*j+bits.TrailingZeros64(doubtful)) >= 0 {
-				up[j] |= doubtful & -doubtful
-			}
-		}
+		up[j] |= f.sure[j]&neurons | nonNegative(j, maybe[j]&^f.sure[j]&neurons, f.exactField)
 	}
 }
 

@@ -1,8 +1,10 @@
 package ml
 
 import (
+	"context"
 	"math"
 	"math/bits"
+	"runtime"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
@@ -21,11 +23,12 @@ import (
 // allows, or to scan as [Bitpacked] does. Probing that overruns gives way to
 // the scan, so no query is much slower than that.
 type Index struct {
-	scanner *Bitpacked
-	tables  []table
-	even    bool    // no table has buckets so uneven that choosing between them pays
-	spans   []span  // by position and symbol; nil if that would outweigh the set
-	entropy float64 // log₂A
+	scanner  *Bitpacked
+	tables   []table
+	keyMasks []uint64 // of the tables, if they are even
+	even     bool     // no table has buckets so uneven that choosing between them pays
+	spans    []span   // by position and symbol; nil if that would outweigh the set
+	entropy  float64  // log₂A
 }
 
 // A span holds the ranks of all the words that have some symbol at some position.
@@ -57,9 +60,10 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 
 	scanner.store(set, true)
 	for i := range x.tables {
-		t := &x.tables[i]
-		t.store(c, scanner.rows, withRanks)
-		x.even = x.even && t.buckets.Crowding() <= 16+2*float64(set.Len())/float64(len(t.buckets))
+		x.even = x.tables[i].store(c, scanner.rows, withRanks) && x.even
+	}
+	for i := 0; i < len(x.tables) && x.even; i++ {
+		x.keyMasks = append(x.keyMasks, x.tables[i].keyMask)
 	}
 	if withSpans {
 		x.spans = findSpans(set)
@@ -88,14 +92,86 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := c.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
+	var l lookup
+	x.begin(&l, query)
+	return x.finish(&l, dst, query), nil
+}
+
+// RetrieveBatch implements [impls.Batcher]. It reads ahead for a group of
+// queries at once, so that their cache misses overlap.
+func (x *Index) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
+	var group [32]lookup
+	return packed.InGroups(ctx, x.scanner.codec.Shape, dst, queries, len(group), func(first, end int) {
+		lookups := group[:end-first]
+		for i := range lookups {
+			x.begin(&lookups[i], queries[first+i])
+		}
+		var sum uint64
+		for i := range lookups {
+			if near := lookups[i].near; len(near) > 0 {
+				last := min(len(near), kernel.MatchSlack) - 1
+				sum += near[0] + near[last/4] + near[last/2] + near[3*last/4] + near[last]
+			}
+		}
+		runtime.KeepAlive(sum)
+		for i := range lookups {
+			outcomes[first+i] = x.finish(&lookups[i], dst[first+i], queries[first+i])
+		}
+	})
+}
+
+// A lookup is the short way to a one-limb word: a few entries whose first match,
+// if they have one, is the answer. It has no branch that is hard to predict, so the
+// CPU starts on the next query while this one waits for memory.
+type lookup struct {
+	value, known uint64
+	near         []uint64
+}
+
+func (x *Index) begin(l *lookup, query impls.Word) {
+	c := &x.scanner.codec
+	if l.near = nil; c.Limbs > 1 {
+		return
+	}
+	l.value, l.known = c.PackLimb(query)
+	if shown := l.known & c.Ones; shown&(shown-1) == 0 && shown != 0 && x.spans != nil {
+		lane := c.FirstLane(shown)
+		l.near = x.scanner.rows[x.spans[lane*c.Alphabet+int(query[lane])].from:][:1]
+		return
+	}
+	covering := -1
+	for i, keyMask := range x.keyMasks {
+		if keyMask&^l.known == 0 {
+			covering = i
+		}
+	}
+	if covering >= 0 {
+		l.near = x.tables[covering].near(l.value)
+	}
+}
+
+func (x *Index) finish(l *lookup, dst, query impls.Word) impls.Outcome {
+	if len(l.near) > 0 {
+		if i := kernel.FirstMasked(l.near, l.value, l.known); i < len(l.near) {
+			x.scanner.codec.UnpackLimb(dst, l.near[i])
+			return impls.Found
+		}
+	}
+	return x.search(dst, query)
+}
+
+// search is the way for any query.
+func (x *Index) search(dst, query impls.Word) impls.Outcome {
 	var room packed.Room
 	defer room.Release()
-	q := room.Pack(c, query)
-	if row := x.find(&q); row != nil {
-		c.Unpack(dst, row)
-		return impls.Found, nil
+	q := room.Pack(&x.scanner.codec, query)
+	row := x.find(&q)
+	if row == nil {
+		copy(dst, query)
+		return impls.NoMatch
 	}
-	return noMatch(dst, query)
+	x.scanner.codec.Unpack(dst, row)
+	return impls.Found
 }
 
 // Matches implements [impls.Lister], by a scan.

@@ -1,6 +1,7 @@
 package ml
 
 import (
+	"math"
 	"math/bits"
 
 	"github.com/mlam/mlam/impls/internal/kernel"
@@ -11,13 +12,27 @@ import (
 type cell struct{ limb, shift uint32 }
 
 // A table groups the words into buckets by two cells.
+//
+// If the table is far larger than the cache, and its buckets are even, they are
+// also spaced out so that each starts at or just after key·pitch. A lookup can
+// then read a window of entries from there, without waiting for the directory.
+// The gaps repeat a neighbouring entry, which changes no answer.
 type table struct {
 	lead, second cell
 	cellBits     uint32
+	keyMask      uint64 // the bits of a one-limb word that make its key
+	pitch        uint64 // in 1/pitchUnit entries; 0 if the buckets are not spaced out
+	window       int    // nearly every word lies within so many entries of key·pitch
 	buckets      packed.Buckets
 	entries      []uint64 // each word's limb that has the lead cell
 	ranks        []uint32 // nil if an entry is a whole word and rank order is lexicographic
 }
+
+const (
+	pitchUnit = 256
+	spacing   = 1.1     // entries for each word
+	minSpaced = 1 << 16 // words
+)
 
 const (
 	maxCells    = 12
@@ -64,24 +79,68 @@ func (t *table) plannedBytes(count int, withRanks bool) float64 {
 	if withRanks {
 		entry += 4
 	}
-	return entry*float64(count) + float64(int(4)<<(2*t.cellBits))
+	return entry*spacing*float64(count) + float64(int(4)<<(2*t.cellBits))
 }
 
-func (t *table) store(c *packed.Codec, rows []uint64, withRanks bool) {
-	count := len(rows) / c.Limbs
-	t.entries = make([]uint64, count, count+kernel.MatchSlack)
+// store fills t, and reports whether its buckets are about as even as chance makes them.
+func (t *table) store(c *packed.Codec, rows []uint64, withRanks bool) (even bool) {
+	count, key := len(rows)/c.Limbs, func(rank int) uint64 { return t.key(c.Row(rows, rank)) }
+	t.keyMask = (1<<t.cellBits-1)<<t.lead.shift | (1<<t.cellBits-1)<<t.second.shift
+	t.buckets = packed.CountBuckets(count, 2*int(t.cellBits), key)
+	mean, crowding := float64(count)/float64(len(t.buckets)-1), t.buckets.Crowding()
+	if count >= minSpaced && c.Limbs == 1 {
+		t.spaceOut(mean)
+	}
+	size := int(t.buckets[len(t.buckets)-1])
+	t.entries = make([]uint64, size, size+kernel.MatchSlack)
 	preferHugePages(t.entries)
 	if withRanks {
-		t.ranks = make([]uint32, count)
+		t.ranks = make([]uint32, size)
 	}
-	t.buckets = packed.NewBuckets(count, 2*int(t.cellBits),
-		func(rank int) uint64 { return t.key(c.Row(rows, rank)) },
-		func(place, rank int) {
-			t.entries[place] = c.Row(rows, rank)[t.lead.limb]
-			if withRanks {
-				t.ranks[place] = uint32(rank)
+	put := func(place, rank int) {
+		t.entries[place] = c.Row(rows, rank)[t.lead.limb]
+		if withRanks {
+			t.ranks[place] = uint32(rank)
+		}
+	}
+	t.fillGaps(t.buckets.Fill(count, key, put))
+	return crowding <= 16+2*mean
+}
+
+// spaceOut moves each bucket up to key·pitch, unless too many would lie outside their windows.
+func (t *table) spaceOut(mean float64) {
+	pitch, window := uint64(spacing*mean*pitchUnit), kernel.MatchSlack*int(math.Ceil(1.5*mean/kernel.MatchSlack))
+	spaced, outside := make(packed.Buckets, len(t.buckets)), 0
+	for key := range uint64(len(spaced) - 1) {
+		size := t.buckets[key+1] - t.buckets[key]
+		end := int(spaced[key]) + int(size)
+		outside += min(int(size), max(0, end-int(key*pitch/pitchUnit)-window))
+		spaced[key+1] = uint32(max(end, int((key+1)*pitch/pitchUnit)))
+	}
+	if count := int(t.buckets[len(t.buckets)-1]); outside <= count/16 && t.buckets[1] > 0 && spaced[len(spaced)-1] <= uint32(count+count/8) {
+		t.buckets, t.pitch, t.window = spaced, pitch, window
+	}
+}
+
+func (t *table) fillGaps(ends []uint32) {
+	for key, next := range t.buckets[1:] {
+		for place := ends[key]; place < next; place++ {
+			t.entries[place] = t.entries[place-1]
+			if t.ranks != nil {
+				t.ranks[place] = t.ranks[place-1]
 			}
-		})
+		}
+	}
+}
+
+// near returns the entries where the one-limb words that share value's key are likely to be.
+func (t *table) near(value uint64) []uint64 {
+	key := t.keyOf(value, value)
+	if t.pitch == 0 {
+		return t.entries[t.buckets[key]:t.buckets[key+1]]
+	}
+	home := int(key * t.pitch / pitchUnit)
+	return t.entries[home:min(home+t.window, len(t.entries))]
 }
 
 func (t *table) bytes() int { return 4*cap(t.buckets) + 8*cap(t.entries) + 4*cap(t.ranks) }

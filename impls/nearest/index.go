@@ -22,8 +22,7 @@ type Index struct {
 	chunks  []chunk
 	symbols int // in a chunk
 	keyBits int
-	buckets packed.Buckets // of all the chunks, end to end
-	ranks   []uint32
+	table   table // by chunk and key
 }
 
 // A chunk starts at a bit of a limb, and may run on into the next limb.
@@ -45,8 +44,8 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	x.keyBits = min(x.keyBits, x.symbols*c.Width)
 	size := packed.ColumnBytes(count, c.Limbs)
 	if count*c.Limbs >= minIndexed && count >= maxChunks {
-		x.chunks = make([]chunk, min(maxChunks, c.Length/x.symbols, impls.MaxWords/count))
-		size += 8*float64(count)*float64(c.Limbs) + 4*float64(len(x.chunks))*float64(count+1<<x.keyBits)
+		x.chunks = make([]chunk, min(maxChunks, c.Length/x.symbols, impls.MaxWords/2/count))
+		size += 8*float64(count)*float64(c.Limbs) + float64(len(x.chunks))*(8*float64(count)+float64(int(1)<<x.keyBits)/4)
 	}
 	err := impls.NewLimits(options...).Admit("the index", size)
 	if err != nil {
@@ -56,19 +55,21 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 		return x, err
 	}
 
-	x.rows, x.ranks = c.Rows(set), make([]uint32, len(x.chunks)*count+1)
-	x.buckets = make(packed.Buckets, len(x.chunks)<<x.keyBits+1)
+	x.rows = c.Rows(set)
+	x.table = newTable(len(x.chunks)<<x.keyBits, len(x.chunks)*count)
+	ranks := make([]uint32, count)
 	for i := range x.chunks {
 		h, position := &x.chunks[i], i*x.symbols
 		h.limb, h.shift = position/c.PerLimb, position%c.PerLimb*c.Width
-		buckets := packed.NewBuckets(count, x.keyBits,
-			func(rank int) uint64 { return x.key(h, c.Row(x.rows, rank)) },
-			func(place, rank int) { x.ranks[i*count+place] = uint32(rank) })
+		key := func(rank int) uint64 { return x.key(h, c.Row(x.rows, rank)) }
+		buckets := packed.CountBuckets(count, x.keyBits, key)
+		buckets.Fill(count, key, func(place, rank int) { ranks[place] = uint32(rank) })
 		h.crowding = buckets.Crowding() - 1
-		for key, start := range buckets {
-			x.buckets[i<<x.keyBits+key] = uint32(i*count) + start
+		for key, end := range buckets[1:] {
+			x.table.add(i<<x.keyBits|key, ranks[buckets[key]:end])
 		}
 	}
+	x.table.trim()
 	return x, nil
 }
 
@@ -100,7 +101,7 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {
 	return int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + 8*len(x.rows) +
-		4*(len(x.buckets)+len(x.ranks)) + len(x.chunks)*int(unsafe.Sizeof(chunk{}))
+		x.table.bytes() + len(x.chunks)*int(unsafe.Sizeof(chunk{}))
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}

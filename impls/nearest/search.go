@@ -3,6 +3,7 @@ package nearest
 import (
 	"math"
 	"math/bits"
+	"runtime"
 	"slices"
 
 	"github.com/mlam/mlam/impls"
@@ -16,7 +17,6 @@ type search struct {
 	query  packed.Query
 	fronts [maxChunks]front
 	keys   []int
-	runs   []run
 	ranks  []uint32
 }
 
@@ -26,9 +26,6 @@ type front struct {
 	radius      int     // the number of mismatches to try next
 	cost        float64 // of trying it, in probes
 }
-
-// A run is a bucket's range in Index.ranks.
-type run struct{ from, to uint32 }
 
 // limbsPerProbe is how many limbs a scan covers in the time of one probe or candidate.
 const limbsPerProbe = 16
@@ -55,7 +52,8 @@ func (s *search) run(x *Index, query impls.Word) (best candidate, exact bool) {
 				unseen++
 			}
 		}
-		if !s.gather(x, len(x.rows)/limbsPerProbe) {
+		var complete bool
+		if s.ranks, complete = x.table.gather(s.ranks, s.keys, len(x.rows)/limbsPerProbe); !complete {
 			return best, false
 		}
 		best = s.measure(x, best)
@@ -115,35 +113,14 @@ func (s *search) vary(key, lanes, changes uint64, count int) {
 	}
 }
 
-// gather lists the ranks under the keys, unless there are more than limit.
-func (s *search) gather(x *Index, limit int) bool {
-	s.runs = slices.Grow(s.runs[:0], len(s.keys))
-	runs, filled, total := s.runs[:len(s.keys)], 0, 0
-	for _, key := range s.keys {
-		r := run{x.buckets[key], x.buckets[key+1]}
-		runs[filled] = r
-		total += int(r.to - r.from)
-		if r.to > r.from {
-			filled++
-		}
-	}
-	if total > limit {
-		return false
-	}
-	s.ranks = slices.Grow(s.ranks[:0], total+1)[:total]
-	ranks := s.ranks[:total+1]
-	for _, r := range runs[:filled] {
-		ranks[0], ranks[1] = x.ranks[r.from], x.ranks[r.from+1] // most runs are no longer
-		if r.to-r.from > 2 {
-			copy(ranks, x.ranks[r.from:r.to])
-		}
-		ranks = ranks[r.to-r.from:]
-	}
-	return true
-}
-
+// measure improves on best with the words in s.ranks.
 func (s *search) measure(x *Index, best candidate) candidate {
 	c := &x.scanner.codec
+	var sum uint64
+	for _, rank := range s.ranks {
+		sum += x.rows[int(rank)*c.Limbs] // starts the cache misses all at once
+	}
+	runtime.KeepAlive(sum)
 	for _, rank := range s.ranks {
 		best = min(best, newCandidate(distance(&s.query, c.Low, x.rows[int(rank)*c.Limbs:], 1), int(rank)))
 	}

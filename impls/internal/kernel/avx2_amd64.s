@@ -120,12 +120,8 @@ TEXT ·firstMatchAVX2(SB), NOSPLIT, $256-104
 	MOVQ         group+48(FP), BX
 	MOVQ         from+72(FP), SI
 	MOVQ         to+80(FP), DI
-	MOVQ         low+56(FP), R8
-	VMOVQ        R8, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         high+64(FP), R8
-	VMOVQ        R8, X1
-	VPBROADCASTQ X1, Y1
+	VPBROADCASTQ low+56(FP), Y0
+	VPBROADCASTQ high+64(FP), Y1
 	SHLQ         $0x04, DX
 	ADDQ         CX, DX
 	SHLQ         $0x04, BX
@@ -298,56 +294,59 @@ done:
 	VZEROUPPER
 	RET
 
+DATA interleave<>+0(SB)/8, $0x0b0a030209080100
+DATA interleave<>+8(SB)/8, $0x0f0e07060d0c0504
+DATA interleave<>+16(SB)/8, $0x0b0a030209080100
+DATA interleave<>+24(SB)/8, $0x0f0e07060d0c0504
+GLOBL interleave<>(SB), RODATA|NOPTR, $32
+
 // func firstMaskedAVX2(limbs []uint64, value uint64, mask uint64) int
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, BMI
 TEXT ·firstMaskedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         limbs_base+0(FP), AX
 	MOVQ         limbs_len+8(FP), CX
-	MOVQ         value+24(FP), DX
-	VMOVQ        DX, X0
-	VPBROADCASTQ X0, Y0
-	MOVQ         mask+32(FP), DX
-	VMOVQ        DX, X1
-	VPBROADCASTQ X1, Y1
+	VPBROADCASTQ value+24(FP), Y0
+	VPBROADCASTQ mask+32(FP), Y1
 	XORQ         DX, DX
 
 next:
-	VPAND    (AX)(DX*8), Y1, Y3
-	VPCMPEQQ Y0, Y3, Y3
-	VPAND    32(AX)(DX*8), Y1, Y4
-	VPCMPEQQ Y0, Y4, Y4
-	VPAND    64(AX)(DX*8), Y1, Y5
-	VPCMPEQQ Y0, Y5, Y5
-	VPAND    96(AX)(DX*8), Y1, Y6
-	VPCMPEQQ Y0, Y6, Y6
-	VPOR     Y3, Y4, Y2
-	VPOR     Y5, Y2, Y2
-	VPOR     Y6, Y2, Y2
-	VPTEST   Y2, Y2
-	JNZ      hit
-	ADDQ     $0x00000010, DX
-	CMPQ     DX, CX
-	JL       next
-	JMP      done
+	VPAND     (AX)(DX*8), Y1, Y2
+	VPCMPEQQ  Y0, Y2, Y2
+	VPAND     32(AX)(DX*8), Y1, Y3
+	VPCMPEQQ  Y0, Y3, Y3
+	VPAND     64(AX)(DX*8), Y1, Y4
+	VPCMPEQQ  Y0, Y4, Y4
+	VPAND     96(AX)(DX*8), Y1, Y5
+	VPCMPEQQ  Y0, Y5, Y5
+	VPAND     128(AX)(DX*8), Y1, Y6
+	VPCMPEQQ  Y0, Y6, Y6
+	VPAND     160(AX)(DX*8), Y1, Y7
+	VPCMPEQQ  Y0, Y7, Y7
+	VPAND     192(AX)(DX*8), Y1, Y8
+	VPCMPEQQ  Y0, Y8, Y8
+	VPAND     224(AX)(DX*8), Y1, Y9
+	VPCMPEQQ  Y0, Y9, Y9
+	VPACKSSWB Y3, Y2, Y2
+	VPACKSSWB Y5, Y4, Y3
+	VPACKSSWB Y7, Y6, Y4
+	VPACKSSWB Y9, Y8, Y5
+	VPACKSSWB Y3, Y2, Y2
+	VPACKSSWB Y5, Y4, Y3
+	VPACKSSWB Y3, Y2, Y2
+	VPERMQ    $0xd8, Y2, Y2
+	VPSHUFB   interleave<>+0(SB), Y2, Y2
+	VPMOVMSKB Y2, BX
+	TESTL     BX, BX
+	JNZ       hit
+	ADDQ      $0x00000020, DX
+	CMPQ      DX, CX
+	JL        next
 
 hit:
-	XORQ      CX, CX
-	VMOVMSKPD Y3, AX
-	ORQ       AX, CX
-	VMOVMSKPD Y4, AX
-	SHLQ      $0x04, AX
-	ORQ       AX, CX
-	VMOVMSKPD Y5, AX
-	SHLQ      $0x08, AX
-	ORQ       AX, CX
-	VMOVMSKPD Y6, AX
-	SHLQ      $0x0c, AX
-	ORQ       AX, CX
-	BSFQ      CX, CX
-	ADDQ      CX, DX
-
-done:
-	MOVQ DX, ret+40(FP)
+	BTSQ   $0x20, BX
+	TZCNTQ BX, BX
+	ADDQ   BX, DX
+	MOVQ   DX, ret+40(FP)
 	VZEROUPPER
 	RET
 
@@ -381,12 +380,8 @@ TEXT ·firstCloserAVX2(SB), NOSPLIT, $0-128
 	MOVQ         to+112(FP), R8
 	VMOVDQU      fourPlus<>+0(SB), Y0
 	VMOVDQU      fourMinus<>+0(SB), Y1
-	MOVQ         low+88(FP), R9
-	VMOVQ        R9, X2
-	VPBROADCASTQ X2, Y2
-	MOVQ         bound+96(FP), R9
-	VMOVQ        R9, X3
-	VPBROADCASTQ X3, Y3
+	VPBROADCASTQ low+88(FP), Y2
+	VPBROADCASTQ bound+96(FP), Y3
 	SHLQ         $0x03, CX
 	VPTEST       Y2, Y2
 	JNZ          wide
@@ -841,9 +836,7 @@ bandDone:
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
 	MOVQ         sums_base+0(FP), AX
 	MOVQ         row_base+24(FP), CX
-	MOVL         factor+48(FP), DX
-	VMOVQ        DX, X0
-	VPBROADCASTD X0, Y0
+	VPBROADCASTD factor+48(FP), Y0
 	MOVQ         sums_len+8(FP), DX
 	TESTQ        DX, DX
 	JLE          nextDone
@@ -879,9 +872,7 @@ nextDone:
 TEXT ·atLeastAVX2(SB), NOSPLIT, $0-52
 	MOVQ         limbs_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
-	MOVL         threshold+48(FP), DX
-	VMOVQ        DX, X0
-	VPBROADCASTD X0, Y0
+	VPBROADCASTD threshold+48(FP), Y0
 	MOVQ         limbs_len+8(FP), DX
 	TESTQ        DX, DX
 	JLE          limbDone

@@ -1,24 +1,32 @@
 package packed
 
+import "slices"
+
 // Buckets groups ranks by key. Within a bucket they stay in order. Bucket k has
 // the places from Buckets[k] up to Buckets[k+1].
 type Buckets []uint32
 
-// NewBuckets sorts the ranks below count by their keys of keyBits bits, and tells put each one's place.
-func NewBuckets(count, keyBits int, key func(rank int) uint64, put func(place, rank int)) Buckets {
-	starts := make(Buckets, 1<<keyBits+2)
+// CountBuckets returns the buckets for the ranks below count, whose keys have keyBits bits.
+func CountBuckets(count, keyBits int, key func(rank int) uint64) Buckets {
+	starts := make(Buckets, 1<<keyBits+1)
 	for rank := range count {
-		starts[key(rank)+2]++
+		starts[key(rank)+1]++
 	}
-	for k := 2; k < len(starts); k++ {
+	for k := 1; k < len(starts); k++ {
 		starts[k] += starts[k-1]
 	}
+	return starts
+}
+
+// Fill tells put the place of each rank. It returns where each bucket's ranks end.
+func (b Buckets) Fill(count int, key func(rank int) uint64, put func(place, rank int)) (ends []uint32) {
+	ends = slices.Clone(b)
 	for rank := range count {
-		next := &starts[key(rank)+1]
+		next := &ends[key(rank)]
 		put(int(*next), rank)
 		*next++
 	}
-	return starts[:len(starts)-1]
+	return ends
 }
 
 // Crowding returns how many ranks share the bucket of a rank drawn at random.

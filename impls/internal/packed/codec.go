@@ -138,9 +138,9 @@ func (c *Codec) Unpack(dst impls.Word, row []uint64) {
 	}
 }
 
-// Rows packs a set, row after row.
+// Rows packs a set, row after row, with slack for the kernels.
 func (c *Codec) Rows(set *impls.Set) []uint64 {
-	rows, known := make([]uint64, set.Len()*c.Limbs), make([]uint64, c.Limbs)
+	rows, known := make([]uint64, set.Len()*c.Limbs, set.Len()*c.Limbs+kernel.MatchSlack), make([]uint64, c.Limbs)
 	for rank := range set.Len() {
 		c.Pack(c.Row(rows, rank), known, set.Word(rank))
 	}

@@ -45,14 +45,8 @@ func spread(broadcast func(...Op), param string) VecVirtual {
 	if err != nil {
 		panic(err)
 	}
-	value, v := GP64(), YMM()
-	if address.Type.String() == "int32" {
-		MOVL(address.Addr, value.As32())
-	} else {
-		MOVQ(address.Addr, value)
-	}
-	VMOVQ(value, v.AsX())
-	broadcast(v.AsX(), v)
+	v := YMM()
+	broadcast(address.Addr, v)
 	return v
 }
 

@@ -93,12 +93,15 @@ func gatherSigns(x VecVirtual, i int, part, signs GPVirtual) {
 	ORQ(part, signs)
 }
 
+// firstMasked tests 32 limbs with one branch. Packing the results down to bytes
+// leaves the two halves of each vector apart, and a shuffle restores their order.
 func firstMasked() {
-	const vectors = 4
+	const vectors = 8
+	interleave := constant("interleave", 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15)
 	begin("firstMasked", "func(limbs []uint64, value, mask uint64) int")
 	limbs, count := base("limbs"), length("limbs")
 	value, mask := spread(VPBROADCASTQ, "value"), spread(VPBROADCASTQ, "mask")
-	index, part, hits, either := GP64(), GP64(), GP64(), YMM()
+	index, hits := GP64(), GP64()
 	XORQ(index, index)
 
 	Label("next")
@@ -108,25 +111,24 @@ func firstMasked() {
 		VPAND(Mem{Base: limbs, Index: index, Scale: 8, Disp: 32 * i}, mask, equal[i])
 		VPCMPEQQ(value, equal[i], equal[i])
 	}
-	VPOR(equal[0], equal[1], either)
-	for _, e := range equal[2:] {
-		VPOR(e, either, either)
+	for ; len(equal) > 1; equal = equal[:len(equal)/2] {
+		for i := range len(equal) / 2 {
+			VPACKSSWB(equal[2*i+1], equal[2*i], equal[i])
+		}
 	}
-	VPTEST(either, either)
+	VPERMQ(Imm(0b11_01_10_00), equal[0], equal[0])
+	VPSHUFB(interleave, equal[0], equal[0])
+	VPMOVMSKB(equal[0], hits.As32())
+	TESTL(hits.As32(), hits.As32())
 	JNZ(LabelRef("hit"))
 	advance(index, 4*vectors)
 	CMPQ(index, count)
 	JL(LabelRef("next"))
-	JMP(LabelRef("done"))
 
 	Label("hit")
-	XORQ(hits, hits)
-	for i, e := range equal {
-		gatherSigns(e, i, part, hits)
-	}
-	BSFQ(hits, hits)
+	BTSQ(Imm(32), hits)
+	TZCNTQ(hits, hits) // a plain BSF on a CPU without BMI1, and no different here
 	ADDQ(hits, index)
-	Label("done")
 	Store(index, ReturnIndex(0))
 	end()
 }

@@ -1,0 +1,78 @@
+package nearest
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A table maps keys to ranks. Most keys have none and most others have one, so it
+// keeps a bit for each key, which stays in the cache, and a head for each key in use.
+type table struct {
+	groups []group
+	heads  []uint32 // a rank, or else listed + where in lists its length and ranks are
+	lists  []uint32
+}
+
+// A group is 32 keys: which are in use, and the place of the first one's head.
+type group struct{ used, first uint32 }
+
+const listed = 1 << 31
+
+func newTable(keys, ranks int) table {
+	return table{groups: make([]group, keys/32+1), heads: make([]uint32, 0, min(keys, ranks))}
+}
+
+// add stores the ranks of a key. Keys must come in rising order.
+func (t *table) add(key int, ranks []uint32) {
+	if len(ranks) == 0 {
+		return
+	}
+	g := &t.groups[key/32]
+	if g.used == 0 {
+		g.first = uint32(len(t.heads))
+	}
+	g.used |= 1 << (key % 32)
+	if len(ranks) == 1 {
+		t.heads = append(t.heads, ranks[0])
+		return
+	}
+	t.heads = append(t.heads, listed+uint32(len(t.lists)))
+	t.lists = append(append(t.lists, uint32(len(ranks))), ranks...)
+}
+
+// trim gives back spare capacity.
+func (t *table) trim() { t.heads, t.lists = slices.Clone(t.heads), slices.Clone(t.lists) }
+
+func (t *table) bytes() int { return 8*len(t.groups) + 4*(cap(t.heads)+cap(t.lists)) }
+
+// gather overwrites ranks with those of keys, which it uses up. It is not complete
+// if there are more than limit. Each loop is free of unpredictable branches until
+// its loads are under way.
+func (t *table) gather(ranks []uint32, keys []int, limit int) (_ []uint32, complete bool) {
+	places := 0
+	for _, key := range keys {
+		g, bit := t.groups[uint(key)/32], uint(key)%32
+		keys[places] = int(g.first) + bits.OnesCount32(g.used&(1<<bit-1))
+		places += int(g.used >> bit & 1)
+	}
+	ranks = slices.Grow(ranks[:0], places)[:places]
+	for i, place := range keys[:places] {
+		ranks[i] = t.heads[place]
+	}
+	singles, lists := 0, 0
+	for _, head := range ranks {
+		ranks[singles], keys[lists] = head, int(head&^listed)
+		singles, lists = singles+int(^head>>31), lists+int(head>>31)
+	}
+	total := singles
+	for _, at := range keys[:lists] {
+		total += int(t.lists[at])
+	}
+	if ranks = ranks[:singles]; total > limit {
+		return ranks, false
+	}
+	for _, at := range keys[:lists] {
+		ranks = append(ranks, t.lists[at+1:][:t.lists[at]]...)
+	}
+	return ranks, true
+}
