@@ -36,10 +36,11 @@ func learnPatternBits(n *Network, set *impls.Set) (synapses, error) {
 		pattern.encode(&n.codec, set.Word(rank))
 		return pattern.up
 	})
-	p.codes = make([]uint32, 64*limbs*p.rows)
+	p.codes = make([]uint32, 64*limbs*p.rows+1)
 	for i := range p.neurons {
 		for rank, limb := range p.column(i) {
-			p.codes[p.codeAt(i, rank/patternsPerRow)] |= uint32(limb>>(i%64)&1) << (rank % patternsPerRow)
+			inRow := rank % patternsPerRow
+			p.codes[p.codeAt(i, rank/patternsPerRow)] |= uint32(limb>>(i%64)&1) << (inRow + inRow/kernel.CodeBits)
 		}
 	}
 	return p, nil
@@ -97,7 +98,7 @@ type overlapFields struct {
 }
 
 // fewFlips are cheaper to add to the overlaps, for each limb of the state, than to count afresh.
-const fewFlips = 1.0 / 16
+const fewFlips = 1.0 / 8
 
 func (f *overlapFields) observe(state *spins, fresh bool) {
 	flips := f.state.differences(state)
@@ -138,7 +139,7 @@ func (f *overlapFields) field(i int) float64 {
 		code, count := f.codes[f.codeAt(i, row)], min(len(tables), kernel.CodeCount)
 		for t := range tables[:count] {
 			sum += tables[t][code&7]
-			code >>= kernel.CodeBits
+			code >>= 4
 		}
 		tables = tables[count:]
 	}
@@ -195,8 +196,9 @@ func (f *overlapFields) signs(up []uint64) {
 // neurons that were that close to flipping need a new one. It gives up if they are many.
 func (f *overlapFields) signsFromOldSums(up []uint64) bool {
 	var drift int32
-	for rank, old := range f.summedAt {
-		drift += max(f.overlaps[rank]-old, old-f.overlaps[rank])
+	for rank, now := range f.overlaps[:len(f.summedAt)] {
+		moved := now - f.summedAt[rank]
+		drift += (moved ^ moved>>31) - moved>>31 // |moved|, without a branch
 	}
 	if int(drift) > f.neurons/2 {
 		return false
@@ -205,7 +207,7 @@ func (f *overlapFields) signsFromOldSums(up []uint64) bool {
 	kernel.AtLeast(f.maybe, f.sums, f.on.bias-drift)
 	doubts := 0
 	for j := range up {
-		f.maybe[j] = f.having(1, j)&^f.sure[j] | f.having(-1, j)&f.maybe[j]
+		f.maybe[j] = f.state.up[j]&^f.sure[j] | f.state.on[j]&^f.state.up[j]&f.maybe[j]
 		doubts += bits.OnesCount64(f.maybe[j])
 	}
 	if doubts > f.neurons/32 {

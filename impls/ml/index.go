@@ -1,10 +1,8 @@
 package ml
 
 import (
-	"context"
 	"math"
 	"math/bits"
-	"runtime"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
@@ -24,11 +22,12 @@ import (
 // the scan, so no query is much slower than that.
 type Index struct {
 	scanner  *Bitpacked
+	sketcher sketcher
+	routes   routes
 	tables   []table
-	keyMasks []uint64 // of the tables, if they are even
-	even     bool     // no table has buckets so uneven that choosing between them pays
-	spans    []span   // by position and symbol; nil if that would outweigh the set
-	entropy  float64  // log₂A
+	even     bool    // no table has buckets so uneven that choosing between them pays
+	spans    []span  // by position and symbol; nil if that would outweigh the set
+	entropy  float64 // log₂A
 }
 
 // A span holds the ranks of all the words that have some symbol at some position.
@@ -46,7 +45,7 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	scanner, shape := planBitpacked(set), set.Shape()
 	c := &scanner.codec
 	x := &Index{scanner: scanner, tables: planTables(c, set.Len()), even: true, entropy: math.Log2(float64(shape.Alphabet))}
-	withRanks, withSpans := c.Limbs > 1 || !set.EqualWeights(), x.tables != nil && 4*shape.Alphabet <= set.Len()
+	withRanks, withSpans := c.Limbs == 1 && !set.EqualWeights(), x.tables != nil && 4*shape.Alphabet <= set.Len()
 	size := scanner.plannedBytes(true)
 	for i := range x.tables {
 		size += x.tables[i].plannedBytes(set.Len(), withRanks)
@@ -59,12 +58,14 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	}
 
 	scanner.store(set, true)
+	x.sketcher = newSketcher(c, set.Len())
+	entries := x.sketcher.entries(c, scanner.rows)
 	for i := range x.tables {
-		x.even = x.tables[i].store(c, scanner.rows, withRanks) && x.even
+		t := &x.tables[i]
+		t.store(c, &x.sketcher, scanner.rows, entries, withRanks)
+		x.even = x.even && t.crowding <= 16+2*float64(set.Len())/float64(len(t.buckets))
 	}
-	for i := 0; i < len(x.tables) && x.even; i++ {
-		x.keyMasks = append(x.keyMasks, x.tables[i].keyMask)
-	}
+	x.routes = newRoutes(c, x.tables)
 	if withSpans {
 		x.spans = findSpans(set)
 	}
@@ -89,75 +90,26 @@ func findSpans(set *impls.Set) []span {
 // Retrieve implements [impls.Memory].
 func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	c := &x.scanner.codec
+	if c.Width == 8 && c.Length == 8 && len(query) == 8 && len(dst) == 8 {
+		// A query that packs without loss and fits a stored word needs no other check.
+		if value, known, lossless := packed.PackBytes(query); lossless {
+			if near, _ := x.near(value, known); len(near) > 0 {
+				if i := kernel.FirstMasked(near, value, known); i < len(near) {
+					packed.UnpackBytes(dst, near[i])
+					return impls.Found, nil
+				}
+			}
+		}
+	}
 	if err := c.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	var l lookup
-	x.begin(&l, query)
-	return x.finish(&l, dst, query), nil
-}
-
-// RetrieveBatch implements [impls.Batcher]. It reads ahead for a group of
-// queries at once, so that their cache misses overlap.
-func (x *Index) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	var group [32]lookup
-	return packed.InGroups(ctx, x.scanner.codec.Shape, dst, queries, len(group), func(first, end int) {
-		lookups := group[:end-first]
-		for i := range lookups {
-			x.begin(&lookups[i], queries[first+i])
-		}
-		var sum uint64
-		for i := range lookups {
-			if near := lookups[i].near; len(near) > 0 {
-				last := min(len(near), kernel.MatchSlack) - 1
-				sum += near[0] + near[last/4] + near[last/2] + near[3*last/4] + near[last]
-			}
-		}
-		runtime.KeepAlive(sum)
-		for i := range lookups {
-			outcomes[first+i] = x.finish(&lookups[i], dst[first+i], queries[first+i])
-		}
-	})
-}
-
-// A lookup is the short way to a one-limb word: a few entries whose first match,
-// if they have one, is the answer. It has no branch that is hard to predict, so the
-// CPU starts on the next query while this one waits for memory.
-type lookup struct {
-	value, known uint64
-	near         []uint64
-}
-
-func (x *Index) begin(l *lookup, query impls.Word) {
-	c := &x.scanner.codec
-	if l.near = nil; c.Limbs > 1 {
-		return
+	if c.Limbs > 1 {
+		return x.search(dst, query), nil
 	}
-	l.value, l.known = c.PackLimb(query)
-	if shown := l.known & c.Ones; shown&(shown-1) == 0 && shown != 0 && x.spans != nil {
-		lane := c.FirstLane(shown)
-		l.near = x.scanner.rows[x.spans[lane*c.Alphabet+int(query[lane])].from:][:1]
-		return
-	}
-	covering := -1
-	for i, keyMask := range x.keyMasks {
-		if keyMask&^l.known == 0 {
-			covering = i
-		}
-	}
-	if covering >= 0 {
-		l.near = x.tables[covering].near(l.value)
-	}
-}
-
-func (x *Index) finish(l *lookup, dst, query impls.Word) impls.Outcome {
-	if len(l.near) > 0 {
-		if i := kernel.FirstMasked(l.near, l.value, l.known); i < len(l.near) {
-			x.scanner.codec.UnpackLimb(dst, l.near[i])
-			return impls.Found
-		}
-	}
-	return x.search(dst, query)
+	value, known := c.PackLimb(query)
+	near, complete := x.near(value, known)
+	return x.finish(dst, query, near, complete, value, known), nil
 }
 
 // search is the way for any query.
@@ -179,7 +131,7 @@ func (x *Index) Matches(query impls.Word) ([]impls.Word, error) { return x.scann
 
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {
-	bytes := int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + 8*len(x.spans) + cap(x.tables)*int(unsafe.Sizeof(table{}))
+	bytes := int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + 8*len(x.spans) + len(x.routes.tables) + cap(x.tables)*int(unsafe.Sizeof(table{}))
 	for i := range x.tables {
 		bytes += x.tables[i].bytes()
 	}
@@ -188,54 +140,72 @@ func (x *Index) Bytes() int {
 
 // find returns the row of the first word that fits q, or nil.
 func (x *Index) find(q *packed.Query) []uint64 {
-	if t := x.cheapestTable(q); t != nil {
-		if row, done := x.probe(t, q); done {
+	c, shown := &x.scanner.codec, 0
+	for _, known := range q.Known {
+		shown += bits.OnesCount64(known & c.Ones)
+	}
+	if shown == 1 && x.spans != nil {
+		if from, to := x.span(q); from < to {
+			return c.Row(x.scanner.rows, from)
+		}
+		return nil
+	}
+	scanned, known := 0, x.sketcher.sketch(c, q.Known)
+	if t, cost := x.cheapestTable(q, shown, known); t != nil {
+		// Where words are uneven, the estimate is rough and a match is often early.
+		if !x.even && t.erasedBits(q) != 0 {
+			scanned = min(x.scanner.count, int(2*cost/scanCost))
+			if row := x.scan(q, 0, scanned); row != nil {
+				return row
+			}
+		}
+		if row, done := x.probe(t, q, known); done {
 			return row
 		}
 	}
 	from, to := x.span(q)
+	return x.scan(q, max(from, scanned), to)
+}
+
+func (x *Index) scan(q *packed.Query, from, to int) []uint64 {
 	if rank := x.scanner.scan(q, from, to); rank != none {
 		return x.scanner.codec.Row(x.scanner.rows, rank)
 	}
 	return nil
 }
 
-// cheapestTable returns the table to probe for q, or nil if a scan looks cheaper.
-func (x *Index) cheapestTable(q *packed.Query) (cheapest *table) {
-	shown, count := 0, float64(x.scanner.count)
-	for _, known := range q.Known {
-		shown += bits.OnesCount64(known & x.scanner.codec.Ones)
-	}
-	if shown < 2 && x.spans != nil {
-		return nil
-	}
-	matches := count / float64(uint64(1)<<int(min(60, float64(shown)*x.entropy)))
-	least := scanCost*count/(1+matches) + 2*probeCost
+// cheapestTable returns the table to probe for q and the likely cost, or nil if a
+// scan looks cheaper. The query shows so many symbols, and the bits known of an entry.
+func (x *Index) cheapestTable(q *packed.Query, shown int, known uint64) (cheapest *table, least float64) {
+	count := x.scanner.count
+	matches := float64(count) / float64(uint64(1)<<int(min(60, float64(shown)*x.entropy)))
+	least = scanCost*float64(count)/(1+matches) + 2*probeCost
 	for i := range x.tables {
 		t := &x.tables[i]
-		erased, cost := t.erasedBits(q), 0.0
-		switch key := t.key(q.Value); {
-		case erased == 0 && x.even:
-			return t
-		case erased == 0:
-			cost = float64(t.buckets[key+1]-t.buckets[key]) / (1 + matches)
-		default:
-			probes := 1 << bits.OnesCount64(erased&(erased+1))
-			entries := x.scanner.count >> (2*int(t.cellBits) - bits.OnesCount64(erased))
-			cost = float64(probeCost*probes+entries) + matchCost*matches
+		erased := t.erasedBits(q)
+		probes, entries := 1<<bits.OnesCount64(erased&(erased+1)), count>>(2*int(t.cellBits)-bits.OnesCount64(erased))
+		if erased == 0 && !x.even {
+			key := t.key(q.Value)
+			entries = int(t.buckets[key+1] - t.buckets[key])
+		}
+		cost := float64(probeCost*probes + entries + matchCost*(entries>>bits.OnesCount64(known&^t.keyMask)))
+		if erased == 0 { // one bucket, in rank order
+			if cost /= 1 + matches; cost < 2*probeCost {
+				return t, cost
+			}
 		}
 		if cost < least {
 			cheapest, least = t, cost
 		}
 	}
-	return cheapest
+	return cheapest, least
 }
 
 // probe searches every bucket of t that q allows. It is not done if it has
 // spent what a scan would cost.
-func (x *Index) probe(t *table, q *packed.Query) (row []uint64, done bool) {
+func (x *Index) probe(t *table, q *packed.Query, known uint64) (row []uint64, done bool) {
 	c, erased := &x.scanner.codec, t.erasedBits(q)
-	value, known := q.Value[t.lead.limb], q.Known[t.lead.limb]
+	value := x.sketcher.sketch(c, q.Value)
 	run := erased &^ (erased + 1) // erased bits that end the key make one run of buckets
 	budget := x.scanner.count/4 + 32*matchCost
 	best := -1
@@ -276,7 +246,7 @@ func (x *Index) row(t *table, place int) []uint64 {
 	if x.scanner.codec.Limbs == 1 {
 		return t.entries[place : place+1]
 	}
-	return x.scanner.codec.Row(x.scanner.rows, int(t.ranks[place]))
+	return x.scanner.codec.Row(x.scanner.rows, int(t.entries[place]>>x.sketcher.bits))
 }
 
 // span narrows the ranks that can fit q, by the first few symbols that it shows.

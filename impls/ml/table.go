@@ -20,12 +20,13 @@ type cell struct{ limb, shift uint32 }
 type table struct {
 	lead, second cell
 	cellBits     uint32
-	keyMask      uint64 // the bits of a one-limb word that make its key
+	keyMask      uint64 // the bits of an entry that the key fixes
 	pitch        uint64 // in 1/pitchUnit entries; 0 if the buckets are not spaced out
 	window       int    // nearly every word lies within so many entries of key·pitch
+	crowding     float64
 	buckets      packed.Buckets
-	entries      []uint64 // each word's limb that has the lead cell
-	ranks        []uint32 // nil if an entry is a whole word and rank order is lexicographic
+	entries      []uint64 // each word, or its sketch
+	ranks        []uint32 // of the entries, if they do not show their own order
 }
 
 const (
@@ -82,14 +83,16 @@ func (t *table) plannedBytes(count int, withRanks bool) float64 {
 	return entry*spacing*float64(count) + float64(int(4)<<(2*t.cellBits))
 }
 
-// store fills t, and reports whether its buckets are about as even as chance makes them.
-func (t *table) store(c *packed.Codec, rows []uint64, withRanks bool) (even bool) {
-	count, key := len(rows)/c.Limbs, func(rank int) uint64 { return t.key(c.Row(rows, rank)) }
-	t.keyMask = (1<<t.cellBits-1)<<t.lead.shift | (1<<t.cellBits-1)<<t.second.shift
+func (t *table) store(c *packed.Codec, s *sketcher, rows, entries []uint64, withRanks bool) {
+	count, key := len(entries), func(rank int) uint64 { return t.key(c.Row(rows, rank)) }
+	keyRow := make([]uint64, c.Limbs)
+	keyRow[t.lead.limb] |= (1<<t.cellBits - 1) << t.lead.shift
+	keyRow[t.second.limb] |= (1<<t.cellBits - 1) << t.second.shift
+	t.keyMask = s.sketch(c, keyRow)
 	t.buckets = packed.CountBuckets(count, 2*int(t.cellBits), key)
-	mean, crowding := float64(count)/float64(len(t.buckets)-1), t.buckets.Crowding()
+	t.crowding = t.buckets.Crowding()
 	if count >= minSpaced && c.Limbs == 1 {
-		t.spaceOut(mean)
+		t.spaceOut(float64(count) / float64(len(t.buckets)-1))
 	}
 	size := int(t.buckets[len(t.buckets)-1])
 	t.entries = make([]uint64, size, size+kernel.MatchSlack)
@@ -98,13 +101,12 @@ func (t *table) store(c *packed.Codec, rows []uint64, withRanks bool) (even bool
 		t.ranks = make([]uint32, size)
 	}
 	put := func(place, rank int) {
-		t.entries[place] = c.Row(rows, rank)[t.lead.limb]
+		t.entries[place] = entries[rank]
 		if withRanks {
 			t.ranks[place] = uint32(rank)
 		}
 	}
 	t.fillGaps(t.buckets.Fill(count, key, put))
-	return crowding <= 16+2*mean
 }
 
 // spaceOut moves each bucket up to key·pitch, unless too many would lie outside their windows.
@@ -133,16 +135,6 @@ func (t *table) fillGaps(ends []uint32) {
 	}
 }
 
-// near returns the entries where the one-limb words that share value's key are likely to be.
-func (t *table) near(value uint64) []uint64 {
-	key := t.keyOf(value, value)
-	if t.pitch == 0 {
-		return t.entries[t.buckets[key]:t.buckets[key+1]]
-	}
-	home := int(key * t.pitch / pitchUnit)
-	return t.entries[home:min(home+t.window, len(t.entries))]
-}
-
 func (t *table) bytes() int { return 4*cap(t.buckets) + 8*cap(t.entries) + 4*cap(t.ranks) }
 
 // key returns the key of a row. Given a query's Known, it returns the key's known bits.
@@ -160,8 +152,11 @@ func (t *table) erasedBits(q *packed.Query) uint64 {
 
 // before reports whether the word at place a ranks before the one at place b.
 func (t *table) before(c *packed.Codec, a, b int) bool {
-	if t.ranks == nil {
-		return c.Less(t.entries[a], t.entries[b])
+	switch {
+	case t.ranks != nil:
+		return t.ranks[a] < t.ranks[b]
+	case c.Limbs > 1:
+		return t.entries[a] < t.entries[b]
 	}
-	return t.ranks[a] < t.ranks[b]
+	return c.Less(t.entries[a], t.entries[b])
 }

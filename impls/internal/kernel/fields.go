@@ -6,14 +6,15 @@ type Table = [1 << CodeBits]int32
 // The layout of the codes that SumTables reads.
 const (
 	CodeBits  = 3
-	CodeCount = 10 // codes in a uint32, the first lowest
+	CodeCount = 8  // codes in a uint32, one to a nibble, the first lowest
 	CodeBand  = 32 // sums whose codes lie side by side
 )
 
 // SumTables sets sums[i] to Σ over t of tables[t][code t of i]. With
 // rows = ⌈len(tables)/CodeCount⌉, that code is in
 // codes[(i/CodeBand*rows+t/CodeCount)*CodeBand+i%CodeBand]. There must be at
-// least one table, and len(sums) must be a multiple of CodeBand.
+// least one table and one spare uint32 after the codes, and len(sums) must be a
+// multiple of CodeBand.
 func SumTables(sums []int32, codes []uint32, tables []Table) {
 	if useAVX2 {
 		sumTablesAVX2(sums, codes, tables)
@@ -29,8 +30,8 @@ func sumTables(sums []int32, codes []uint32, tables []Table) {
 			var t [CodeCount]Table // tables past the last stay zero
 			copy(t[:], tables[first:])
 			for i, c := range codes[:CodeBand] {
-				sums[i] += t[0][c&7] + t[1][c>>3&7] + t[2][c>>6&7] + t[3][c>>9&7] + t[4][c>>12&7] +
-					t[5][c>>15&7] + t[6][c>>18&7] + t[7][c>>21&7] + t[8][c>>24&7] + t[9][c>>27&7]
+				sums[i] += t[0][c&7] + t[1][c>>4&7] + t[2][c>>8&7] + t[3][c>>12&7] +
+					t[4][c>>16&7] + t[5][c>>20&7] + t[6][c>>24&7] + t[7][c>>28&7]
 			}
 			codes = codes[CodeBand:]
 		}

@@ -131,10 +131,10 @@ func TestSumTables(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
 		tables := drawn(1+rng.IntN(35), func() Table { return Table(drawn(8, rng.Int32)) })
 		want, rows := make([]int32, CodeBand*(1+rng.IntN(3))), (len(tables)+CodeCount-1)/CodeCount
-		codes := drawn(rows*len(want), rng.Uint32)
+		codes := drawn(rows*len(want)+1, rng.Uint32)
 		for i := range want {
 			for t, table := range tables {
-				want[i] += table[codes[(i/CodeBand*rows+t/CodeCount)*CodeBand+i%CodeBand]>>(t%CodeCount*CodeBits)&7]
+				want[i] += table[codes[(i/CodeBand*rows+t/CodeCount)*CodeBand+i%CodeBand]>>(t%CodeCount*4)&7]
 			}
 		}
 		got, twin := drawn(len(want), rng.Int32), drawn(len(want), rng.Int32)

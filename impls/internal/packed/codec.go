@@ -64,6 +64,38 @@ const evenLanes = 0x0000_FFFF_0000_FFFF
 // PackLimb packs up to PerLimb symbols. The lanes of those that are not erased
 // are full of ones in known; the others are zero in both results.
 func (c *Codec) PackLimb(symbols impls.Word) (value, known uint64) {
+	if c.Width == 8 && len(symbols) == 8 {
+		value, known, _ = PackBytes(symbols)
+		return value, known
+	}
+	return c.packAnyLimb(symbols)
+}
+
+// PackBytes is PackLimb for eight symbols of eight bits. It is lossless unless one has more.
+func PackBytes(symbols impls.Word) (value, known uint64, lossless bool) {
+	a, b := kernel.LoadFour(symbols), kernel.LoadFour(symbols[4:])
+	value, erased := lowBytes(a)|lowBytes(b)<<32, lowBytes(a>>8)|lowBytes(b>>8)<<32
+	return value &^ erased, ^erased, erased == erased&0x0101_0101_0101_0101*0xFF&value
+}
+
+// UnpackBytes is UnpackLimb for eight symbols of eight bits.
+func UnpackBytes(dst impls.Word, limb uint64) {
+	kernel.StoreFour(dst, widenBytes(limb&0xFFFF_FFFF))
+	kernel.StoreFour(dst[4:], widenBytes(limb>>32))
+}
+
+func lowBytes(four uint64) uint64 {
+	four &= 0xFF * kernel.EachOfFour
+	four = (four | four>>8) & evenLanes
+	return uint64(uint32(four | four>>16))
+}
+
+func widenBytes(four uint64) uint64 {
+	four = (four | four<<16) & evenLanes
+	return (four | four<<8) & (0xFF * kernel.EachOfFour)
+}
+
+func (c *Codec) packAnyLimb(symbols impls.Word) (value, known uint64) {
 	if len(symbols) == 64 {
 		var v, k [1]uint64
 		kernel.PackBits(v[:], k[:], symbols)
@@ -95,6 +127,10 @@ func (c *Codec) PackLimb(symbols impls.Word) (value, known uint64) {
 
 // UnpackLimb fills dst, of up to PerLimb symbols, from limb.
 func (c *Codec) UnpackLimb(dst impls.Word, limb uint64) {
+	if c.Width == 8 && len(dst) == 8 {
+		UnpackBytes(dst, limb)
+		return
+	}
 	if len(dst) == 64 {
 		kernel.UnpackBits(dst, []uint64{limb})
 		return

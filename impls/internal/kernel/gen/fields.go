@@ -6,29 +6,32 @@ import (
 	. "github.com/mmcloughlin/avo/reg"
 )
 
+// sumTables looks up eight codes at once. VPERMD reads only the low three bits of
+// an index, so a load one byte further on brings the next two codes into place.
 func sumTables() {
-	const vectors, codeBits, codeCount = 4, 3, 10
+	const vectors, codeCount = 4, 8
 	begin("sumTables", "func(sums []int32, codes []uint32, tables [][8]int32)")
 	sums, codes := base("sums"), base("codes")
 	repeat("band", length("sums"), 8*vectors, func() {
 		totals, table, left := zeroed(vectors), base("tables"), length("tables")
 		Label("row")
 		row := make([]VecVirtual, vectors)
-		for i := range row {
-			row[i] = loaded(at(codes, 32*i))
-		}
-		advance(codes, 32*vectors)
 		for t := range codeCount {
 			values, x := loaded(at(table, 32*t)), YMM()
-			for i, code := range row {
-				VPERMD(values, code, x)
+			for i := range row {
+				if t%2 == 0 {
+					row[i] = loaded(at(codes, 32*i+t/2))
+				} else {
+					VPSRLD(Imm(4), row[i], row[i])
+				}
+				VPERMD(values, row[i], x)
 				VPADDD(x, totals[i], totals[i])
-				VPSRLD(U8(codeBits), code, code)
 			}
 			DECQ(left)
 			JZ(LabelRef("store"))
 		}
 		advance(table, 32*codeCount)
+		advance(codes, 32*vectors)
 		JMP(LabelRef("row"))
 
 		Label("store")
@@ -36,6 +39,7 @@ func sumTables() {
 			VMOVDQU(total, at(sums, 32*i))
 		}
 		advance(sums, 32*vectors)
+		advance(codes, 32*vectors)
 	})
 	end()
 }
