@@ -1,6 +1,7 @@
 package ml
 
 import (
+	"slices"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
@@ -18,19 +19,22 @@ import (
 // and most stretches of words fail within the first two bytes' worth of them.
 // Long words are also kept as rows, where one word is cheap to check and to read.
 type Bitpacked struct {
-	codec   packed.Codec
-	count   int
-	columns []uint64 // nil for a tiny set
-	stride  int      // limbs a column
-	group   int      // columns that it takes to rule out most stretches
-	rows    []uint64 // nil for short words
+	codec    packed.Codec
+	heaviest impls.Word // the first word, if it is long: to test it is cheaper than to pack a query
+	count    int
+	columns  []uint64 // nil for a tiny set
+	stride   int      // limbs a column
+	group    int      // columns that it takes to rule out most stretches
+	depth    int      // columns that a scan reads at most; rows settle the rest
+	rows     []uint64 // nil for short words
 }
 
 const (
 	shortWord  = 16 // symbols
-	tinySet    = 8  // words
+	longRow    = 8  // limbs
+	tinySet    = 64 // words
 	filterBits = 15 // so many bits leave under one word in a stretch
-	maxTerms   = 32 // the most columns that a scan reads; rows settle the rest
+	maxTerms   = 32
 )
 
 // NewBitpacked stores set in columns.
@@ -63,8 +67,11 @@ func (m *Bitpacked) plannedBytes(withRows bool) float64 {
 
 func (m *Bitpacked) store(set *impls.Set, withRows bool) {
 	c := &m.codec
-	if withRows {
-		m.rows = c.Rows(set)
+	if m.depth = maxTerms; withRows {
+		m.rows, m.depth = c.Rows(set), max(8, maxTerms/c.Width)
+	}
+	if c.Width > 1 && c.Limbs > longRow {
+		m.heaviest = slices.Clone(set.Word(0))
 	}
 	if m.stride == 0 {
 		return
@@ -89,7 +96,14 @@ func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.codec.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
+	if m.tryHeaviest(dst, query) {
+		return impls.Found, nil
+	}
 	return m.answer(dst, query, m.first(query, 0, m.count))
+}
+
+func (m *Bitpacked) tryHeaviest(dst, query impls.Word) bool {
+	return m.heaviest != nil && kernel.Fits(m.heaviest, query) && copy(dst, m.heaviest) > 0
 }
 
 // Matches implements [impls.Lister].
@@ -99,7 +113,8 @@ func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) 
 	}
 	var room packed.Room
 	defer room.Release()
-	q := room.Pack(&m.codec, query)
+	var q packed.Query
+	q.Value, q.Known = room.Pack(&m.codec, query)
 	for rank := m.scan(&q, 0, m.count); rank != none; rank = m.scan(&q, rank+1, m.count) {
 		word := make(impls.Word, len(query))
 		m.read(word, rank)
@@ -109,13 +124,16 @@ func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) 
 }
 
 // Bytes implements [impls.Memory].
-func (m *Bitpacked) Bytes() int { return int(unsafe.Sizeof(*m)) + 8*(len(m.columns)+len(m.rows)) }
+func (m *Bitpacked) Bytes() int {
+	return int(unsafe.Sizeof(*m)) + 8*(cap(m.columns)+cap(m.rows)) + 2*cap(m.heaviest)
+}
 
 // first is scan for a query that is not yet packed.
 func (m *Bitpacked) first(query impls.Word, from, to int) int {
 	var room packed.Room
 	defer room.Release()
-	q := room.Pack(&m.codec, query)
+	var q packed.Query
+	q.Value, q.Known = room.Pack(&m.codec, query)
 	return m.scan(&q, from, to)
 }
 
@@ -123,17 +141,17 @@ func (m *Bitpacked) first(query impls.Word, from, to int) int {
 func (m *Bitpacked) scan(q *packed.Query, from, to int) int {
 	c := &m.codec
 	if m.rows != nil { // an early match is not worth setting up a scan
-		for end := min(to, from+tinySet); from < end; from++ {
-			if q.Fits(c.Row(m.rows, from)) {
-				return from
-			}
+		rank, end := m.scanRows(q, from, to)
+		if rank < end {
+			return rank
 		}
+		from = end
 	}
 	if from >= to {
 		return none
 	}
 	var room [maxTerms]kernel.Term
-	terms := m.terms(room[:0], q)
+	terms := m.terms(room[:0:m.depth], q)
 	if len(terms) == 0 {
 		return from
 	}
@@ -145,11 +163,27 @@ func (m *Bitpacked) scan(q *packed.Query, from, to int) int {
 		}
 		for ; lanes != 0; lanes &= lanes - 1 {
 			rank := limb*c.PerLimb + c.FirstLane(lanes)
-			if rank >= from && rank < to && (len(terms) < maxTerms || q.Fits(c.Row(m.rows, rank))) {
+			if rank >= from && rank < to && (len(terms) < m.depth || q.Fits(c.Row(m.rows, rank))) {
 				return rank
 			}
 		}
 	}
+}
+
+// scanRows looks at the first few words from from on, up to end. It returns end or more if none fits.
+func (m *Bitpacked) scanRows(q *packed.Query, from, to int) (rank, end int) {
+	c := &m.codec
+	if c.Limbs == 1 && from < to {
+		end = min(to, from+4*tinySet)
+		return from + kernel.FirstMasked(m.rows[from:end], q.Value[0], q.Known[0]), end
+	}
+	end = min(to, from+tinySet)
+	for rank = from; rank < end; rank++ {
+		if m.rows[rank*c.Limbs]&q.Known[0] == q.Value[0] && q.Fits(c.Row(m.rows, rank)) {
+			break
+		}
+	}
+	return rank, end
 }
 
 // terms appends a term for each symbol that q shows, until terms is full.

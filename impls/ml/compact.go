@@ -132,8 +132,8 @@ func (m *Compact) Bytes() int {
 func (m *Compact) search(query impls.Word, yield func(match) bool) {
 	var room packed.Room
 	defer room.Release()
-	q := room.Query(bitStringLimbs(m.headBits + m.tailBits))
-	value, known := bitString(q.Value), bitString(q.Known)
+	var value, known bitString
+	value, known = room.Rows(bitStringLimbs(m.headBits + m.tailBits))
 	m.encode(value, known, query)
 	head, headKnown := value.get(0, m.headBits), known.get(0, m.headBits)
 	width := min(64, m.tailBits) // so much of a tail is the filter
@@ -176,7 +176,8 @@ func (m *Compact) restFits(place int, value, known bitString) bool {
 func (m *Compact) read(dst impls.Word, found match) {
 	var room packed.Room
 	defer room.Release()
-	number := bitString(room.Query(bitStringLimbs(m.headBits + m.tailBits)).Value)
+	var number bitString
+	number, _ = room.Rows(bitStringLimbs(m.headBits + m.tailBits))
 	clear(number)
 	number.put(0, m.headBits, found.head)
 	number.copyFrom(m.headBits, m.tails, found.place*m.tailBits, m.tailBits)

@@ -45,7 +45,7 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	scanner, shape := planBitpacked(set), set.Shape()
 	c := &scanner.codec
 	x := &Index{scanner: scanner, tables: planTables(c, set.Len()), even: true, entropy: math.Log2(float64(shape.Alphabet))}
-	withRanks, withSpans := c.Limbs == 1 && !set.EqualWeights(), x.tables != nil && 4*shape.Alphabet <= set.Len()
+	withRanks, withSpans := c.Limbs == 1 && !set.EqualWeights(), x.tables != nil && shape.Alphabet <= set.Len()
 	size := scanner.plannedBytes(true)
 	for i := range x.tables {
 		size += x.tables[i].plannedBytes(set.Len(), withRanks)
@@ -89,6 +89,9 @@ func findSpans(set *impls.Set) []span {
 
 // Retrieve implements [impls.Memory].
 func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	if x.tables == nil {
+		return x.scanner.Retrieve(dst, query)
+	}
 	c := &x.scanner.codec
 	if c.Width == 8 && c.Length == 8 && len(query) == 8 && len(dst) == 8 {
 		// A query that packs without loss and fits a stored word needs no other check.
@@ -114,9 +117,13 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 
 // search is the way for any query.
 func (x *Index) search(dst, query impls.Word) impls.Outcome {
+	if x.scanner.tryHeaviest(dst, query) {
+		return impls.Found
+	}
 	var room packed.Room
 	defer room.Release()
-	q := room.Pack(&x.scanner.codec, query)
+	var q packed.Query
+	q.Value, q.Known = room.Pack(&x.scanner.codec, query)
 	row := x.find(&q)
 	if row == nil {
 		copy(dst, query)
@@ -143,6 +150,9 @@ func (x *Index) find(q *packed.Query) []uint64 {
 	c, shown := &x.scanner.codec, 0
 	for _, known := range q.Known {
 		shown += bits.OnesCount64(known & c.Ones)
+	}
+	if shown == 0 {
+		return c.Row(x.scanner.rows, 0)
 	}
 	if shown == 1 && x.spans != nil {
 		if from, to := x.span(q); from < to {

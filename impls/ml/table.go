@@ -37,8 +37,8 @@ const (
 
 const (
 	maxCells    = 12
-	minIndexed  = 256 // words: a smaller set is scanned as fast as a table is chosen
-	allPairsMax = 5   // cells
+	minIndexed  = 1024 // words: a smaller set is scanned as fast as a table is chosen
+	allPairsMax = 5    // cells
 )
 
 // planTables chooses the cells and pairs them up. Few cells form all their

@@ -39,7 +39,8 @@ func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	}
 	var room packed.Room
 	defer room.Release()
-	q := m.pack(&room, query)
+	var q packed.Query
+	q.Value, q.Known = m.pack(&room, query)
 	m.read(dst, q.Value, m.scan(&q, nobody, 0, m.count))
 	return impls.Found, nil
 }
@@ -61,7 +62,8 @@ func (m *Bitpacked) RetrieveBatch(ctx context.Context, dst, queries []impls.Word
 			best  [groupSize]candidate
 		)
 		for i, query := range queries[first:end] {
-			group[i], best[i] = m.pack(&rooms[i], query), nobody
+			group[i].Value, group[i].Known = m.pack(&rooms[i], query)
+			best[i] = nobody
 		}
 		for from := 0; from < m.count; from += tile {
 			for i := range end - first {
@@ -79,17 +81,17 @@ func (m *Bitpacked) RetrieveBatch(ctx context.Context, dst, queries []impls.Word
 // Bytes implements [impls.Memory].
 func (m *Bitpacked) Bytes() int { return int(unsafe.Sizeof(*m)) + 8*len(m.columns.Limbs) }
 
-// pack leaves in Known only the top bit of each known lane, which is what a distance counts.
-func (m *Bitpacked) pack(room *packed.Room, query impls.Word) packed.Query {
-	q := room.Pack(&m.codec, query)
-	for j := range q.Known {
-		q.Known[j] &= m.codec.High
+// pack keeps only the top bit of each known lane, which is what a distance counts.
+func (m *Bitpacked) pack(room *packed.Room, query impls.Word) (value, counted []uint64) {
+	value, counted = room.Pack(&m.codec, query)
+	for j := range counted {
+		counted[j] &= m.codec.High
 	}
-	return q
+	return value, counted
 }
 
 // fewWords are measured faster one by one than as a block.
-const fewWords = 4
+const fewWords = 7
 
 // scan returns the least of best and the words in [from, to), which starts at a block.
 func (m *Bitpacked) scan(q *packed.Query, best candidate, from, to int) candidate {

@@ -38,7 +38,8 @@ func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	}
 	var room packed.Room
 	defer room.Release()
-	q := m.pack(&room, query)
+	var q packed.Query
+	q.Value, q.Known = m.pack(&room, query)
 	head := min(m.count, packed.CeilDiv(m.solo, m.codec.Limbs*kernel.Block)*kernel.Block)
 	best := m.scan(&q, nobody, 0, head)
 	if best.distance() > 0 {
@@ -61,7 +62,8 @@ func (m *Parallel) splitScan(query impls.Word, best candidate, head int) candida
 	_ = parallel.Ranges(context.Background(), m.count-head, kernel.Block, func(from, to int) error { // nothing fails
 		var room packed.Room
 		defer room.Release()
-		q := m.pack(&room, query)
+		var q packed.Query
+		q.Value, q.Known = m.pack(&room, query)
 		share(m.scan(&q, share(nobody), head+from, head+to))
 		return nil
 	})

@@ -14,6 +14,12 @@ func packBitsAVX2(value []uint64, known []uint64, symbols []uint16)
 func unpackBitsAVX2(symbols []uint16, limbs []uint64)
 
 //go:noescape
+func packLanesBMI2(value []uint64, known []uint64, symbols []uint16, perLimb int, quadBits int, quadMask uint64, limbMask uint64)
+
+//go:noescape
+func unpackLanesBMI2(symbols []uint16, limbs []uint64, perLimb int, quadBits int, quadMask uint64)
+
+//go:noescape
 func firstMatchAVX2(columns []uint64, terms []struct {
 	Offset  int
 	Pattern uint64

@@ -111,6 +111,86 @@ limbDone:
 	VZEROUPPER
 	RET
 
+// func packLanesBMI2(value []uint64, known []uint64, symbols []uint16, perLimb int, quadBits int, quadMask uint64, limbMask uint64)
+// Requires: AVX, BMI, BMI2
+TEXT ·packLanesBMI2(SB), NOSPLIT, $0-104
+	MOVQ     value_base+0(FP), AX
+	MOVQ     known_base+24(FP), CX
+	MOVQ     quadBits+80(FP), DX
+	MOVQ     quadMask+88(FP), BX
+	VPCMPEQW X0, X0, X0
+	MOVQ     value_len+8(FP), R10
+	MOVQ     symbols_base+48(FP), R11
+	MOVQ     perLimb+72(FP), R12
+	TESTQ    R10, R10
+	JLE      limbDone
+
+limb:
+	XORQ SI, SI
+	XORQ DI, DI
+	XORQ R8, R8
+	XORQ R13, R13
+
+quad:
+	MOVQ     (R11)(R13*2), R9
+	PEXTQ    BX, R9, R9
+	SHLXQ    R8, R9, R9
+	ORQ      R9, SI
+	VMOVQ    (R11)(R13*2), X1
+	VPCMPEQW X0, X1, X1
+	VMOVQ    X1, R9
+	PEXTQ    BX, R9, R9
+	SHLXQ    R8, R9, R9
+	ORQ      R9, DI
+	ADDQ     DX, R8
+	ADDQ     $0x00000004, R13
+	CMPQ     R13, R12
+	JL       quad
+	LEAQ     (R11)(R12*2), R11
+	MOVQ     limbMask+96(FP), R9
+	ANDNQ    R9, DI, R9
+	ANDQ     R9, SI
+	MOVQ     SI, (AX)
+	MOVQ     R9, (CX)
+	ADDQ     $0x00000008, AX
+	ADDQ     $0x00000008, CX
+	SUBQ     $0x00000001, R10
+	JG       limb
+
+limbDone:
+	RET
+
+// func unpackLanesBMI2(symbols []uint16, limbs []uint64, perLimb int, quadBits int, quadMask uint64)
+// Requires: BMI2
+TEXT ·unpackLanesBMI2(SB), NOSPLIT, $0-72
+	MOVQ  limbs_base+24(FP), AX
+	MOVQ  quadBits+56(FP), CX
+	MOVQ  quadMask+64(FP), DX
+	MOVQ  limbs_len+32(FP), DI
+	MOVQ  symbols_base+0(FP), R8
+	MOVQ  perLimb+48(FP), R9
+	TESTQ DI, DI
+	JLE   limbDone
+
+limb:
+	MOVQ (AX), BX
+	XORQ R10, R10
+
+quad:
+	PDEPQ DX, BX, SI
+	MOVQ  SI, (R8)(R10*2)
+	SHRXQ CX, BX, BX
+	ADDQ  $0x00000004, R10
+	CMPQ  R10, R9
+	JL    quad
+	LEAQ  (R8)(R9*2), R8
+	ADDQ  $0x00000008, AX
+	SUBQ  $0x00000001, DI
+	JG    limb
+
+limbDone:
+	RET
+
 // func firstMatchAVX2(columns []uint64, terms []struct{Offset int; Pattern uint64}, group int, low uint64, high uint64, from int, to int) (at int, matches uint64)
 // Requires: AVX, AVX2, CMOV
 TEXT ·firstMatchAVX2(SB), NOSPLIT, $256-104

@@ -2,13 +2,15 @@
 
 package kernel
 
-const useAVX2 = false
+const useAVX2, useBMI2 = false, false
 
-// These let the calls behind useAVX2 compile. They are never called.
+// These let the calls behind those compile. They are never called.
 var (
 	maxSuccessorAVX2 func([]uint16) int
 	packBitsAVX2     func(_, _ []uint64, _ []uint16)
 	unpackBitsAVX2   func([]uint16, []uint64)
+	packLanesBMI2    func(_, _ []uint64, _ []uint16, _, _ int, _, _ uint64)
+	unpackLanesBMI2  func(_ []uint16, _ []uint64, _, _ int, _ uint64)
 	firstMatchAVX2   func(_ []uint64, _ []Term, _ int, _, _ uint64, _, _ int) (int, uint64)
 	firstMaskedAVX2  func(_ []uint64, _, _ uint64) int
 	firstCloserAVX2  func(_ *Distances, _ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int

@@ -173,3 +173,27 @@ func TestAtLeast(t *testing.T) {
 		return slices.Equal(got, want) && slices.Equal(twin, want)
 	})
 }
+
+func TestPackAndUnpackLanes(t *testing.T) {
+	trials(t, func(rng *rand.Rand) bool {
+		width, limbs := 1+rng.IntN(16), 1+rng.IntN(3)
+		perLimb, value, known := 64/width, make([]uint64, limbs), make([]uint64, limbs)
+		word := drawn(limbs*perLimb+3, func() uint16 { return uint16(rng.IntN(min(1<<width, 0xFFFF))) })
+		query := slices.Clone(word)
+		for i := range limbs * perLimb {
+			if rng.IntN(3) == 0 {
+				word[i], query[i] = 0, 0xFFFF
+				continue
+			}
+			value[i/perLimb] |= uint64(word[i]) << (i % perLimb * width)
+			known[i/perLimb] |= (1<<width - 1) << (i % perLimb * width)
+		}
+		gotValue, gotKnown, gotWord, twinWord := make([]uint64, limbs), make([]uint64, limbs), slices.Clone(query), make([]uint16, perLimb)
+		PackLanes(gotValue, gotKnown, query, width, perLimb)
+		UnpackLanes(gotWord, value, width, perLimb)
+		twinValue, twinKnown := PackLimb(query[:perLimb], width)
+		UnpackLimb(twinWord, value[0], width)
+		return slices.Equal(gotValue, value) && slices.Equal(gotKnown, known) && slices.Equal(gotWord[:limbs*perLimb], word[:limbs*perLimb]) &&
+			twinValue == value[0] && twinKnown == known[0] && slices.Equal(twinWord, word[:perLimb])
+	})
+}

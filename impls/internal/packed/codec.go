@@ -23,6 +23,7 @@ type Codec struct {
 	Limbs      int    // limbs a word
 	Ones       uint64 // the lowest bit of each lane
 	SymbolMask uint64 // the first lane
+	bulk       int    // limbs that the kernels can take at once
 	laneOfBit  [64]uint8
 }
 
@@ -36,6 +37,9 @@ func NewCodec(shape impls.Shape) Codec {
 	}
 	for bit := range c.laneOfBit {
 		c.laneOfBit[bit] = uint8(bit / width)
+	}
+	if c.Limbs > 1 {
+		c.bulk = (shape.Length - (4-c.PerLimb%4)%4) / c.PerLimb
 	}
 	c.High = c.Ones << (width - 1)
 	c.Low = c.High - c.Ones
@@ -59,16 +63,19 @@ func (c *Codec) Less(a, b uint64) bool {
 	return c.Lane(a, lane) < c.Lane(b, lane)
 }
 
-const evenLanes = 0x0000_FFFF_0000_FFFF
-
-// PackLimb packs up to PerLimb symbols. The lanes of those that are not erased
-// are full of ones in known; the others are zero in both results.
-func (c *Codec) PackLimb(symbols impls.Word) (value, known uint64) {
-	if c.Width == 8 && len(symbols) == 8 {
-		value, known, _ = PackBytes(symbols)
-		return value, known
+// PackLimb is Pack for a word of one limb.
+func (c *Codec) PackLimb(word impls.Word) (value, known uint64) {
+	switch {
+	case c.Width == 8 && len(word) == 8:
+		value, known, _ = PackBytes(word)
+	case len(word) == 64:
+		var v, k [1]uint64
+		kernel.PackBits(v[:], k[:], word)
+		value, known = v[0], k[0]
+	default:
+		value, known = kernel.PackLimb(word, c.Width)
 	}
-	return c.packAnyLimb(symbols)
+	return value, known
 }
 
 // PackBytes is PackLimb for eight symbols of eight bits. It is lossless unless one has more.
@@ -86,90 +93,48 @@ func UnpackBytes(dst impls.Word, limb uint64) {
 
 func lowBytes(four uint64) uint64 {
 	four &= 0xFF * kernel.EachOfFour
-	four = (four | four>>8) & evenLanes
+	four = (four | four>>8) & kernel.EvenOfFour
 	return uint64(uint32(four | four>>16))
 }
 
 func widenBytes(four uint64) uint64 {
-	four = (four | four<<16) & evenLanes
+	four = (four | four<<16) & kernel.EvenOfFour
 	return (four | four<<8) & (0xFF * kernel.EachOfFour)
 }
 
-func (c *Codec) packAnyLimb(symbols impls.Word) (value, known uint64) {
-	if len(symbols) == 64 {
-		var v, k [1]uint64
-		kernel.PackBits(v[:], k[:], symbols)
-		return v[0], k[0]
-	}
-	// Products stand for shifts, which would all queue for one register.
-	one := c.SymbolMask + 1
-	two, place := one*one, uint64(1)
-	squeeze := func(four uint64) uint64 {
-		pairs := four&evenLanes + four>>16&evenLanes*one
-		return pairs&0xFFFF_FFFF + pairs>>32*two
-	}
-	sixteen := kernel.Lanes{Low: 0x7FFF * kernel.EachOfFour, High: 0x8000 * kernel.EachOfFour}
-	for ; len(symbols) >= 4; symbols = symbols[4:] {
-		four := kernel.LoadFour(symbols)
-		shown := sixteen.NonZero(^four) >> 15 * c.SymbolMask
-		value += squeeze(four&shown) * place
-		known += squeeze(shown) * place
-		place *= two * two
-	}
-	for _, symbol := range symbols {
-		shown := (1 - (uint64(symbol)+1)>>16) * c.SymbolMask
-		value += uint64(symbol) & shown * place
-		known += shown * place
-		place *= one
-	}
-	return value, known
-}
-
-// UnpackLimb fills dst, of up to PerLimb symbols, from limb.
+// UnpackLimb is Unpack for a word of one limb.
 func (c *Codec) UnpackLimb(dst impls.Word, limb uint64) {
-	if c.Width == 8 && len(dst) == 8 {
+	switch {
+	case c.Width == 8 && len(dst) == 8:
 		UnpackBytes(dst, limb)
-		return
-	}
-	if len(dst) == 64 {
+	case len(dst) == 64:
 		kernel.UnpackBits(dst, []uint64{limb})
-		return
-	}
-	width, mask := uint(c.Width)&31, c.SymbolMask
-	pairMask, eachPair := 1<<(2*width&63)-uint64(1), mask<<32|mask
-	for ; len(dst) >= 4; dst = dst[4:] {
-		pairs := limb & pairMask
-		limb >>= 2 * width
-		pairs |= limb & pairMask << 32
-		limb >>= 2 * width
-		kernel.StoreFour(dst, pairs&eachPair|pairs>>width&eachPair<<16)
-	}
-	for i := range dst {
-		dst[i] = impls.Symbol(limb & mask)
-		limb >>= width
+	default:
+		kernel.UnpackLimb(dst, limb, c.Width)
 	}
 }
 
-// Pack is PackLimb for a whole word, into rows of Limbs limbs.
+// Pack packs a word into rows of Limbs limbs. The lanes of symbols that are not
+// erased are full of ones in known; the others are zero in both rows.
 func (c *Codec) Pack(value, known []uint64, word impls.Word) {
-	done := 0
-	if c.Width == 1 {
-		done = len(word) / 64
-		kernel.PackBits(value[:done], known, word)
+	if c.bulk > 0 && c.Width == 1 {
+		kernel.PackBits(value[:c.bulk], known, word)
+	} else if c.bulk > 0 {
+		kernel.PackLanes(value[:c.bulk], known, word, c.Width, c.PerLimb)
 	}
-	for j := done; j < c.Limbs; j++ {
+	for j := c.bulk; j < c.Limbs; j++ {
 		value[j], known[j] = c.PackLimb(word[j*c.PerLimb : min(len(word), (j+1)*c.PerLimb)])
 	}
 }
 
 // Unpack fills dst from a row.
 func (c *Codec) Unpack(dst impls.Word, row []uint64) {
-	done := 0
-	if c.Width == 1 {
-		done = len(dst) / 64
-		kernel.UnpackBits(dst, row[:done])
+	if c.bulk > 0 && c.Width == 1 {
+		kernel.UnpackBits(dst, row[:c.bulk])
+	} else if c.bulk > 0 {
+		kernel.UnpackLanes(dst, row[:c.bulk], c.Width, c.PerLimb)
 	}
-	for j := done; j < c.Limbs; j++ {
+	for j := c.bulk; j < c.Limbs; j++ {
 		c.UnpackLimb(dst[j*c.PerLimb:min(len(dst), (j+1)*c.PerLimb)], row[j])
 	}
 }

@@ -23,26 +23,27 @@ func (q *Query) Fits(row []uint64) bool {
 // Room is working space for one call. Declare it as a local variable: short
 // words then stay on the stack, and long ones borrow from a pool until Release.
 type Room struct {
-	inline   [8]uint64
+	inline   [16]uint64
 	borrowed *[]uint64
 }
 
 var spare = sync.Pool{New: func() any { return new([]uint64) }}
 
-// Query returns a query of so many limbs, with any content. A Room holds one.
-func (r *Room) Query(limbs int) Query {
+// Rows returns two rows of so many limbs, with any content. A Room holds two.
+func (r *Room) Rows(limbs int) (_, _ []uint64) {
 	space := r.inline[:]
 	if 2*limbs > len(space) {
 		space = r.borrow(2 * limbs)
 	}
-	return Query{space[:limbs], space[limbs : 2*limbs]}
+	return space[:limbs], space[limbs : 2*limbs]
 }
 
-// Pack returns query, packed into r.
-func (r *Room) Pack(c *Codec, query impls.Word) Query {
-	q := r.Query(c.Limbs)
-	c.Pack(q.Value, q.Known, query)
-	return q
+// Pack returns the rows of query, packed into r. They come back apart because
+// copying a Query that was just written would stall the CPU.
+func (r *Room) Pack(c *Codec, query impls.Word) (value, known []uint64) {
+	value, known = r.Rows(c.Limbs)
+	c.Pack(value, known, query)
+	return value, known
 }
 
 func (r *Room) borrow(limbs int) []uint64 {
@@ -54,7 +55,7 @@ func (r *Room) borrow(limbs int) []uint64 {
 	return *borrowed
 }
 
-// Release ends the use of r and of its query.
+// Release ends the use of r and of its rows.
 func (r *Room) Release() {
 	if r.borrowed != nil {
 		spare.Put(r.borrowed)

@@ -14,6 +14,8 @@ func main() {
 	maxSuccessor()
 	packBits()
 	unpackBits()
+	packLanes()
+	unpackLanes()
 	firstMatch()
 	firstMasked()
 	firstCloser()
