@@ -58,7 +58,7 @@ func BenchmarkBatch(b *testing.B) {
 	script{"numpy-overlap", true}.race(b, lecture)
 	suite("bitpacked", nil, cliques).Batch(b)
 	script{"numpy", true}.race(b, cliques)
-	suite("index", nil, codes).Batch(b)
+	suite("bitpacked index", []bench.Guest{exact("nearest", "popcount", newPopcountLoop)}, codes).Batch(b)
 	script{"faiss-flat", true}.race(b, codes)
 	script{"faiss-multihash", false}.race(b, codes)
 }

@@ -26,7 +26,7 @@ func stored(w Workload) Workload {
 }
 
 func batched(w Workload) Workload {
-	w.Batch = min(w.affordable(1<<31, 64, 16384), w.Set.queryCount())
+	w.Batch = min(w.affordable(1<<32, 64, 16384), w.Set.queryCount())
 	return stored(w)
 }
 
@@ -95,7 +95,7 @@ func Full() []Workload {
 		batched(retrieve("gbnn", Uniform(256, 8, 15_000), Erase(4), Miss(4))),
 		stored(retrieve("gbnn", Uniform(512, 16, 50_000), Erase(7))),
 		stored(retrieve("gbnn", english8, Erase(2))),
-		batched(retrieve("gbnn:rule=sum-of-sum", Uniform(256, 8, 15_000), Erase(4))),
+		stored(retrieve("gbnn:rule=sum-of-sum", Uniform(256, 8, 15_000), Erase(4))),
 		retrieve("gbnn:rule=sum-of-sum", Uniform(512, 16, 50_000), Erase(7)),
 		retrieve("gbnn:rule=clique", Uniform(128, 8, 5_000), Erase(6)),
 	}))

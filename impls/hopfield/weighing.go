@@ -21,6 +21,9 @@ type weighing struct {
 // sumLimit bounds Σ|a| + |b|, and leaves room in 32 bits for the slack.
 const sumLimit = 1 << 29
 
+// exactLimit is the m·N up to which Hebb's factors are used as they are. Tests lower it.
+var exactLimit = sumLimit
+
 func newWeighing(tables int) *weighing {
 	return &weighing{factors: make([]int32, tables*kernel.CodeBits), tables: make([]kernel.Table, tables)}
 }
@@ -56,7 +59,7 @@ func (w *weighing) weighHebb(overlaps []int32, neurons int, self bool) {
 	if self {
 		bias = 0
 	}
-	if len(overlaps) <= sumLimit/(neurons+1) {
+	if len(overlaps) <= exactLimit/(neurons+1) {
 		copy(w.factors, overlaps)
 		w.bias, w.slack = int32(bias), 0
 		return

@@ -39,6 +39,11 @@ func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	}
 	var room packed.Room
 	defer room.Release()
+	if m.count == 1 { // nothing to compare
+		row, _ := room.Rows(m.codec.Limbs)
+		m.read(dst, row, newCandidate(0, 0))
+		return impls.Found, nil
+	}
 	var q packed.Query
 	q.Value, q.Known = m.pack(&room, query)
 	m.read(dst, q.Value, m.scan(&q, nobody, 0, m.count))

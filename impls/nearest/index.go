@@ -33,7 +33,7 @@ type chunk struct {
 
 const (
 	maxChunks  = 64
-	minIndexed = 1 << 11 // limbs: a smaller set is scanned as fast as a search is planned
+	minIndexed = 1 << 12 // limbs: a smaller set is scanned as fast as a search is planned
 )
 
 // NewIndex stores set in tables. Its time and memory are linear in the set's size.

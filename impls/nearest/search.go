@@ -27,14 +27,19 @@ type front struct {
 	cost        float64 // of trying it, in probes
 }
 
-// limbsPerProbe is how many limbs a scan covers in the time of one probe or candidate.
-const limbsPerProbe = 16
+// A search may spend a quarter of a scan's time before it gives way to one. Probes
+// of a large set miss the cache, and cost four times as much.
+const (
+	limbsPerProbe = 16 // that a scan covers in the time of one probe or candidate
+	cachedProbes  = 500
+)
 
 // run returns the best word that it saw, and whether no other can be better.
 func (s *search) run(x *Index, query impls.Word) (best candidate, exact bool) {
 	s.start(x, query)
 	fronts := s.fronts[:len(x.chunks)]
-	budget := float64(len(x.rows)) / limbsPerProbe / 4
+	scan := float64(len(x.rows)) / limbsPerProbe
+	budget := min(scan/4, cachedProbes+scan/16)
 	best = nobody
 	for unseen := 0; unseen <= best.distance(); { // no word not yet seen has fewer mismatches
 		cheapest := math.Inf(1)

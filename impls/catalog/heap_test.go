@@ -1,0 +1,65 @@
+//go:build !race
+
+// Under the race detector, pools drop their scratch space at random.
+
+package catalog_test
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"testing"
+
+	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/impls"
+)
+
+var smallBudgets = []impls.Option{impls.Budget(8 << 20), impls.TrieBudget(2 << 20)}
+
+func TestWarmRetrievalAllocatesNothing(t *testing.T) {
+	sets := []*impls.Set{uniform(t, 5, 4, 100), uniform(t, 26, 8, 5000), uniform(t, 3, 100, 40), uniform(t, 2, 600, 8)}
+	eachBuilder(t, func(t *testing.T, build impls.Builder) {
+		for _, set := range sets {
+			memory, err := build(set)
+			if errors.Is(err, impls.ErrTooLarge) {
+				continue
+			}
+			queries, _, _ := fixtures.Queries(set, fixtures.Channel{Erased: set.Shape().Length / 4, Flipped: 1}, 2, 1)
+			dst := make(impls.Word, set.Shape().Length)
+			allocs := testing.AllocsPerRun(2, func() {
+				for _, query := range queries {
+					if _, err := memory.Retrieve(dst, query); err != nil {
+						t.Fatal(err)
+					}
+				}
+			})
+			if allocs != 0 {
+				t.Errorf("%v: %v allocations", set.Shape(), allocs)
+			}
+		}
+	}, smallBudgets...)
+}
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // pools take two
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+func TestBytesIsWithinATenthOfTheHeap(t *testing.T) {
+	const noise = 4 << 10 // the runtime's own allocations
+	eachBuilder(t, func(t *testing.T, build impls.Builder) {
+		for _, size := range [][3]int{{200, 3, 20_000}, {3, 100, 150}, {26, 13, 3000}} {
+			before := liveHeap()
+			memory, err := build(uniform(t, size[0], size[1], size[2]))
+			if errors.Is(err, impls.ErrTooLarge) {
+				continue
+			}
+			if held := liveHeap() - before; math.Abs(float64(memory.Bytes())-held) > held/10+noise {
+				t.Errorf("A, n, m = %v: Bytes is %d, and the heap grew by %.0f", size, memory.Bytes(), held)
+			}
+		}
+	}, smallBudgets...)
+}
