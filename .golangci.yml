@@ -4,6 +4,9 @@ linters:
   enable: [copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - text: dot.imports|dot imports # avo programs are written as assembly, with dot imports
+        source: mmcloughlin/avo
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -93,8 +93,10 @@ func learnPatterns(n *Network, set *impls.Set) (synapses, error) {
 		return nil, err
 	}
 	p := &patterns{make([]State, set.Len()), n.options.degree()}
+	all := make(State, 0, set.Len()*n.neurons)
 	for rank := range p.states {
-		p.states[rank] = Encode(set.Shape(), set.Word(rank))
+		all = append(all, Encode(set.Shape(), set.Word(rank))...)
+		p.states[rank] = all[rank*n.neurons:]
 	}
 	return p, nil
 }

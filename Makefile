@@ -1,0 +1,56 @@
+SHELL := bash
+.SHELLFLAGS := -o pipefail -c
+.DEFAULT_GOAL := help
+.PHONY: help test soak fuzz lint generate bench bench-all peers report compare trials reproduce results
+
+OUT ?= .out
+BASE ?= main
+MLAM := go run ./reports/cmd/mlam
+LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+MODULES := . bench/peers impls/internal/kernel/gen
+
+# Selections reach the shell as variables, so that any file name or value is safe.
+export MODEL IMPL SET WORDS
+exactly = $(if $($(2)),^$(1)=\\Q$$$(2)\\E$$)
+SELECT = "/$(call exactly,model,MODEL)/$(call exactly,impl,IMPL)/$(call exactly,set,SET)"
+DATA = $(if $(WORDS),MLAM_WORDS="$$WORDS" MLAM_DIR="$$PWD")
+
+help: ## list the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+
+test: ## run the tests and the laws, with a fixed seed
+	go test ./...
+
+lint: ## run golangci-lint on every module
+	for module in $(MODULES); do (cd $$module && $(LINT) run ./...) || exit; done
+
+generate: ## regenerate the vector kernels
+	go generate ./...
+
+bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=FILE uses your data
+	$(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
+	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET" >&2; exit 1; }
+	mv $(OUT)/bench.tmp $(OUT)/bench.txt
+	go tool benchstat -table /model -col /impl $(OUT)/bench.txt > $(OUT)/benchstat.txt
+	$(MLAM) report $(OUT)/bench.txt
+
+bench-all: export MLAM_BENCH = all
+bench-all: bench ## the same on the full matrix
+
+peers: | $(OUT) ## race Roaring, Go maps, gonum, NumPy and faiss, on one thread
+	go test -C bench/peers -bench . -cpu 1 -count 6 -benchtime 100ms -timeout 0 $(FLAGS) | tee $(OUT)/peers.tmp
+	mv $(OUT)/peers.tmp $(OUT)/peers.txt
+	go run -C bench/peers ./goals $(abspath $(OUT))/peers.txt
+	@grep '^# skipped' $(OUT)/peers.txt || true
+
+report: ## write the last benchmark run as Markdown and HTML
+	$(MLAM) report $(OUT)/bench.txt --out $(OUT)/report
+
+compare: ## judge the working tree against BASE=main on the quick matrix
+	$(MLAM) compare $(BASE) --pkg ./bench --out $(OUT)/compare
+
+reproduce: ## redraw the figures and tables of the paper and the lecture
+	$(MLAM) reproduce --out reports/paper
+
+$(OUT):
+	mkdir -p $@
