@@ -68,7 +68,7 @@ func inPlace(t *trial) {
 func repeatable(t *trial) {
 	first := t.askAll()
 	for _, i := range t.rng.Perm(len(t.queries)) {
-		t.wantAlike(t.queries[i], t.ask(t.queries[i]), "after other queries", first[i], "at first")
+		t.wantAlike(t.queries[i], t.askOf(t.memory, t.queries[i]), "after other queries", first[i], "at first")
 	}
 }
 
@@ -113,7 +113,7 @@ func concurrent(t *trial) {
 		go t.guard(func() {
 			<-start
 			for call := range calls {
-				replies[g] = append(replies[g], t.ask(t.queries[queryOf(g, call)]))
+				replies[g] = append(replies[g], t.askOf(t.memory, t.queries[queryOf(g, call)]))
 			}
 		}, done)
 	}

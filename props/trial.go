@@ -1,6 +1,7 @@
 package props
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -25,6 +26,7 @@ type trial struct {
 	words   []impls.Word // a copy of the set's, in rank order, made before the memory saw it
 	queries []impls.Word
 	memory  impls.Memory
+	replies map[string]reply // of memory, by query
 	naives  map[catalog.Model]impls.Memory
 
 	// What a failure is reported with. They are atomic because a hang is
@@ -77,6 +79,7 @@ func (t *trial) prepare(sets family, r recipe) (err error) {
 	}
 	t.words = wordsOf(t.set)
 	t.queries = drawQueries(t.rng, t.shape, t.words)
+	t.replies, t.naives = map[string]reply{}, map[catalog.Model]impls.Memory{}
 	t.memory, err = t.store(t.set)
 	return err
 }
@@ -108,20 +111,30 @@ func (t *trial) storeAnother(set *impls.Set) impls.Memory {
 
 // naive returns the reference implementation of a model on the trial's set.
 func (t *trial) naive(m catalog.Model) impls.Memory {
-	if t.naives == nil {
-		t.naives = map[catalog.Model]impls.Memory{}
-	}
 	if t.naives[m] == nil {
 		t.naives[m] = must(must(catalog.Builder(m.String(), catalog.Reference))(t.set))
 	}
 	return t.naives[m]
 }
 
-// ask puts a valid query to the memory under test.
-func (t *trial) ask(query impls.Word) reply { return t.askOf(t.memory, query) }
+// ask returns the reply of the memory under test to a valid query. It is put
+// only once, however many laws judge the reply.
+func (t *trial) ask(query impls.Word) reply {
+	key := make([]byte, 0, 2*len(query))
+	for _, symbol := range query {
+		key = binary.BigEndian.AppendUint16(key, uint16(symbol))
+	}
+	got, known := t.replies[string(key)]
+	if !known {
+		got = t.askOf(t.memory, query)
+		t.replies[string(key)] = got
+	}
+	t.about(query)
+	return got
+}
 
-// askOf passes a copy of query and a dirty dst, so that a memory can neither
-// spoil the case nor pass by leaving symbols unwritten.
+// askOf always calls the memory. It passes a copy of query and a dirty dst, so
+// that a memory can neither spoil the case nor pass by leaving symbols unwritten.
 func (t *trial) askOf(memory impls.Memory, query impls.Word) reply {
 	t.about(query)
 	answer := dirty(len(query))
