@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
+	"testing"
 
 	"pgregory.net/rapid"
 
@@ -233,8 +234,12 @@ func largeRecipes(m model) []recipe {
 	}, largeWork)
 }
 
-// affordable keeps the recipes of at most so much work, and seeds them.
+// affordable keeps the recipes of at most so much work, and seeds them. With
+// -short, for which rapid draws a fifth of the cases, it allows a tenth.
 func (m model) affordable(recipes []recipe, work float64) []recipe {
+	if testing.Short() {
+		work /= 10
+	}
 	for i := range recipes {
 		recipes[i].seed = uint64(i)
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -14,12 +15,16 @@ import (
 	"github.com/mlam/mlam/impls/catalog"
 )
 
+var raceDetector bool
+
 // TestMain fixes rapid's seed, so that a plain run is the same everywhere.
-// RAPID_SEED=0 asks for a fresh one.
+// RAPID_SEED=0 asks for a fresh one. The race detector is fifteen times as slow,
+// so it gets -short unless the command line says -short=false.
 func TestMain(m *testing.M) {
 	if _, chosen := os.LookupEnv("RAPID_SEED"); !chosen {
 		_ = flag.Set("rapid.seed", "1")
 	}
+	_ = flag.Set("test.short", strconv.FormatBool(raceDetector))
 	m.Run()
 }
 

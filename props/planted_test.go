@@ -190,7 +190,7 @@ func (b bug) caught(t *testing.T, seed string) bool {
 // selects, and returns what it printed.
 func inChild(t *testing.T, b bug, laws string, env ...string) string {
 	t.Helper()
-	child := exec.CommandContext(t.Context(), must(os.Executable()), "-test.v", "-test.run=^TestChild$/"+laws)
+	child := exec.CommandContext(t.Context(), must(os.Executable()), "-test.v", "-test.short=false", "-test.run=^TestChild$/"+laws)
 	child.Dir = t.TempDir()
 	child.Env = slices.Concat(os.Environ(), env, []string{"MLAM_BUG=" + b.name(), "RAPID_CHECKS=100"})
 	output, err := child.CombinedOutput()

@@ -85,7 +85,7 @@ func TestEnglish(t *testing.T) {
 			t.Parallel()
 			answer := make(impls.Word, length)
 			for _, row := range rows {
-				if testing.Short() && length > 5 && row.erased > 1 {
+				if testing.Short() && row.erased > 0 && length > 4 {
 					break
 				}
 				var sent, wrong float64

@@ -1,0 +1,5 @@
+//go:build race
+
+package props
+
+func init() { raceDetector = true }
