@@ -28,7 +28,7 @@ var errNegative = errors.New("negative answer")
 
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
-		// One subcommand a line.
+		newCompare(),
 	}
 }
 

@@ -1,0 +1,172 @@
+// Package benchfile reads and writes the output of go test -bench, as people
+// save it: among log lines, with CRLF, or in UTF-16.
+package benchfile
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/perf/benchfmt"
+)
+
+// Time is the unit that go test prints as ns/op. Units are kept as benchstat
+// shows them, in seconds and bytes.
+const Time = "sec/op"
+
+// A File is a run of benchmarks. The zero value is empty and ready to use.
+type File struct {
+	Path       string
+	Facts      []Fact       // distinct, in order of appearance
+	Benchmarks []*Benchmark // in order of first appearance
+	Failures   []string     // lines that report a failure, each after its file and line number
+
+	units benchfmt.UnitMetadataMap
+	byID  map[ID]*Benchmark
+}
+
+// A Fact is a "# key: value" comment, or a line of go test's that describes the machine.
+type Fact struct{ Key, Value string }
+
+// machineKeys are the facts that go test prints as configuration lines.
+var machineKeys = []string{"goos", "goarch", "cpu"}
+
+// An ID tells benchmarks apart. Name lacks the prefix "Benchmark", and ends in
+// the GOMAXPROCS suffix if go test printed one.
+type ID struct{ Package, Name string }
+
+// A Benchmark holds every sample of one benchmark.
+type Benchmark struct {
+	ID
+	Iterations int                  // of the last sample
+	Units      []string             // in the order printed
+	Samples    map[string][]float64 // by unit, in the order of the file
+
+	lines []string
+}
+
+// Find returns the benchmark with this ID, or nil.
+func (f *File) Find(id ID) *Benchmark { return f.byID[id] }
+
+// Values returns what the file says under a fact's key.
+func (f *File) Values(key string) (values []string) {
+	for _, fact := range f.Facts {
+		if fact.Key == key {
+			values = append(values, fact.Value)
+		}
+	}
+	return values
+}
+
+// Value returns [File.Values] as one text.
+func (f *File) Value(key string) string { return strings.Join(f.Values(key), ", ") }
+
+// Note adds a fact, unless the file has it.
+func (f *File) Note(key, value string) {
+	if fact := (Fact{key, value}); !slices.Contains(f.Facts, fact) {
+		f.Facts = append(f.Facts, fact)
+	}
+}
+
+// Better returns +1 if more of a unit is better, -1 if less is, and 0 if the
+// file does not say and the unit is neither a time nor a rate.
+func (f *File) Better(unit string) int {
+	switch declared := f.units.GetBetter(unit); {
+	case declared != 0:
+		return declared
+	case strings.HasPrefix(unit, "sec/"):
+		return -1
+	case strings.HasSuffix(unit, "/s"), strings.HasSuffix(unit, "/sec"):
+		return +1
+	}
+	return 0
+}
+
+// Exact reports whether a unit counts something that noise does not move.
+func (f *File) Exact(unit string) bool {
+	if assume := f.units.Get(unit, "assume"); assume != nil {
+		return assume.Value == "exact"
+	}
+	return unit == "allocs/op" || unit == "B/op"
+}
+
+// ProcsSuffix returns the GOMAXPROCS suffix, such as "-8", if all benchmarks
+// have the same one. Otherwise such an ending may be part of a name.
+func (f *File) ProcsSuffix() (suffix string) {
+	for i, b := range f.Benchmarks {
+		_, own := SplitProcs(b.Name)
+		if i > 0 && own != suffix {
+			return ""
+		}
+		suffix = own
+	}
+	return suffix
+}
+
+// SplitProcs cuts a name before what looks like a GOMAXPROCS suffix.
+func SplitProcs(name string) (stem, suffix string) {
+	if _, parts := benchfmt.Name(name).Parts(); len(parts) > 0 && parts[len(parts)-1][0] == '-' {
+		suffix = string(parts[len(parts)-1])
+	}
+	return strings.TrimSuffix(name, suffix), suffix
+}
+
+// Add appends the samples of b.
+func (f *File) Add(b *Benchmark) {
+	own := f.byID[b.ID]
+	if own == nil {
+		if f.byID == nil {
+			f.byID = map[ID]*Benchmark{}
+		}
+		own = &Benchmark{ID: b.ID, Samples: map[string][]float64{}}
+		f.byID[b.ID], f.Benchmarks = own, append(f.Benchmarks, own)
+	}
+	for _, unit := range b.Units {
+		if own.Samples[unit] == nil {
+			own.Units = append(own.Units, unit)
+		}
+		own.Samples[unit] = append(own.Samples[unit], b.Samples[unit]...)
+	}
+	own.Iterations, own.lines = b.Iterations, append(own.lines, b.lines...)
+}
+
+// AddHeader adds the facts and Unit lines of another file.
+func (f *File) AddHeader(other *File) {
+	for _, fact := range other.Facts {
+		f.Note(fact.Key, fact.Value)
+	}
+	if f.units == nil {
+		f.units = benchfmt.UnitMetadataMap{}
+	}
+	maps.Copy(f.units, other.units)
+}
+
+// Format returns the file as go test would print it, without log lines. Facts
+// other than the machine's are comments, so benchstat compares any two files.
+func (f *File) Format() []byte {
+	var out bytes.Buffer
+	for _, fact := range f.Facts {
+		if !slices.Contains(machineKeys, fact.Key) {
+			out.WriteString("# ")
+		}
+		fmt.Fprintf(&out, "%s: %s\n", fact.Key, fact.Value)
+	}
+	var units []string
+	for _, unit := range f.units {
+		units = append(units, fmt.Sprintf("Unit %s %s=%s\n", unit.OrigUnit, unit.Key, unit.Value))
+	}
+	slices.Sort(units)
+	out.WriteString(strings.Join(units, ""))
+
+	pkg := ""
+	for _, b := range f.Benchmarks {
+		if b.Package != pkg {
+			pkg = b.Package
+			fmt.Fprintf(&out, "pkg: %s\n", pkg)
+		}
+		fmt.Fprintln(&out, strings.Join(b.lines, "\n"))
+	}
+	return out.Bytes()
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/compare"
+	"github.com/mlam/mlam/reports/internal/outdir"
+	"github.com/mlam/mlam/reports/internal/verdict"
+)
+
+type compareFlags struct {
+	compare.Options
+	files bool
+	out   string
+}
+
+func newCompare() *cobra.Command {
+	f := compareFlags{Options: compare.Options{Threshold: 0.05}}
+	cmd := &cobra.Command{
+		Use:   "compare BASE [HEAD] | --files OLD NEW",
+		Short: "Judge whether a change made any benchmark worse",
+		Long: `Judge whether a change made any benchmark worse, in any Go module under git.
+
+HEAD defaults to the working tree, uncommitted changes included. Both sides are
+built in a temporary folder and sampled in alternating pairs. A timing is a
+regression if it is significantly worse, and by more than the threshold. A
+count, such as allocs/op, is one if it is worse at all.
+
+Exit 0 is no regression, 1 a regression, 2 "could not compare".`,
+		Example: `  mlam compare main
+  mlam compare v1.0.0 v1.1.0 --pkg ./bench --bench Retrieve/ml/trie --out .out/compare
+  mlam compare --files old.txt new.txt`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := f.run(cmd, args)
+			if err != nil && !errors.Is(err, errNegative) {
+				return fmt.Errorf("could not compare: %w", err)
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&f.files, "files", false, "judge two saved outputs of go test -bench")
+	flags.StringVar(&f.out, "out", "", "`folder` for base.txt, head.txt and summary.md")
+	flags.Var((*percent)(&f.Threshold), "threshold", "the slowdown to tolerate")
+	flags.StringVar(&f.Bench, "bench", ".", "`pattern` of benchmarks, as for go test -bench")
+	flags.StringArrayVar(&f.Packages, "pkg", []string{"./..."}, "`pattern` of packages; may be repeated")
+	flags.StringVar(&f.Dir, "dir", ".", "`folder` of the module")
+	flags.DurationVar(&f.Budget, "budget", 2*time.Minute, "time to spend on sampling, at most")
+	flags.DurationVar(&f.SampleTime, "benchtime", 20*time.Millisecond, "length of one sample")
+	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "time after which one run of a benchmark counts as hung")
+	flags.Uint64Var(&f.Seed, "seed", 1, "seed of the order of samples")
+	for _, name := range []string{"bench", "pkg", "dir", "budget", "benchtime", "timeout", "seed"} {
+		cmd.MarkFlagsMutuallyExclusive("files", name)
+	}
+	return cmd
+}
+
+func (f compareFlags) run(cmd *cobra.Command, args []string) error {
+	if f.out != "" {
+		if err := outdir.Check(f.out); err != nil {
+			return err
+		}
+	}
+	judge := f.judgeRevisions
+	if f.files {
+		judge = f.judgeFiles
+	}
+	comparison, err := judge(cmd, args)
+	if err != nil {
+		return err
+	}
+
+	if wantsJSON(cmd) {
+		err = printJSON(cmd, comparison.Records()...)
+	} else {
+		_, err = fmt.Fprint(cmd.OutOrStdout(), comparison.Text())
+	}
+	if err = errors.Join(err, comparison.Err()); err == nil && f.out != "" {
+		err = outdir.Write(f.out,
+			outdir.File{Name: "base.txt", Data: comparison.Base.Format()},
+			outdir.File{Name: "head.txt", Data: comparison.Head.Format()},
+			outdir.File{Name: "summary.md", Data: []byte(comparison.Markdown())})
+	}
+	if err == nil && comparison.Regressed() {
+		return errNegative
+	}
+	return err
+}
+
+func (f compareFlags) judgeFiles(_ *cobra.Command, paths []string) (*verdict.Comparison, error) {
+	if len(paths) != 2 {
+		return nil, fmt.Errorf("--files takes two files, OLD and NEW, not %d", len(paths))
+	}
+	base, baseErr := benchfile.Read(paths[0])
+	head, headErr := benchfile.Read(paths[1])
+	if err := errors.Join(baseErr, headErr); err != nil {
+		return nil, err
+	}
+	return verdict.Judge(base, head, f.Threshold), nil
+}
+
+func (f compareFlags) judgeRevisions(cmd *cobra.Command, revisions []string) (*verdict.Comparison, error) {
+	switch {
+	case len(revisions) < 1 || len(revisions) > 2 || slices.Contains(revisions, ""):
+		return nil, errors.New("name one or two revisions, as in: mlam compare main")
+	case min(f.Budget, f.SampleTime, f.Timeout) <= 0:
+		return nil, errors.New("--budget, --benchtime and --timeout must be positive")
+	case len(revisions) == 2:
+		f.Head = revisions[1]
+	}
+	bar := newProgress(cmd)
+	defer bar.clear()
+	f.Base, f.Progress = revisions[0], bar.show
+	return compare.Run(cmd.Context(), f.Options)
+}
+
+// A percent is a flag's value such as 5%, held as a fraction. The sign is
+// required, because a bare 0.5 could mean either.
+type percent float64
+
+func (p *percent) Set(text string) error {
+	digits, signed := strings.CutSuffix(text, "%")
+	value, err := strconv.ParseFloat(digits, 64)
+	if err != nil || !signed && value != 0 || value < 0 || math.IsNaN(value) || math.IsInf(value, 0) {
+		return errors.New("want a percentage of 0 or more, such as 5%")
+	}
+	*p = percent(value / 100)
+	return nil
+}
+
+func (p *percent) String() string { return fmt.Sprintf("%.4g%%", 100*float64(*p)) }
+
+func (*percent) Type() string { return "percent" }

@@ -1,0 +1,243 @@
+package compare
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/gomodule"
+	"github.com/mlam/mlam/reports/internal/verdict"
+)
+
+// subject reports a time of its own choosing, so that no test depends on the
+// machine. The file "names" lists its sub-benchmarks and their times.
+const subject = `package example
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+)
+
+func BenchmarkWork(b *testing.B) {
+	names, _ := os.ReadFile("names")
+	for line := range strings.Lines(string(names)) {
+		var name string
+		var ns float64
+		fmt.Sscan(line, &name, &ns)
+		b.Run(name, func(b *testing.B) {
+			os.WriteFile("litter", nil, 0o666)
+			os.CreateTemp("", "litter")
+			switch name {
+			case "fails":
+				b.Fatal("wrong answer")
+			case "panics":
+				panic("out of range")
+			case "hangs":
+				os.WriteFile(os.Getenv("HANGING"), nil, 0o666)
+				time.Sleep(time.Hour)
+			}
+			b.ReportMetric(ns, "ns/op")
+			b.ReportMetric(0, "B/op")
+			b.ReportMetric(0, "allocs/op")
+		})
+	}
+}
+`
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func git(t *testing.T, dir gomodule.Dir, args ...string) {
+	t.Helper()
+	_, err := dir.Git(args...)
+	must(t, err)
+}
+
+// newModule commits files, and checks at the end of the test that no temporary file is left.
+func newModule(t *testing.T, files map[string]string) gomodule.Dir {
+	t.Helper()
+	dir, err := gomodule.Create(filepath.Join(t.TempDir(), "a module"), files)
+	must(t, err)
+	temporary := t.TempDir()
+	t.Setenv("TMPDIR", temporary)
+	t.Setenv("TMP", temporary)
+	t.Cleanup(func() {
+		if left, _ := os.ReadDir(temporary); len(left) > 0 {
+			t.Errorf("left behind: %v", left)
+		}
+	})
+	return dir
+}
+
+func options(dir gomodule.Dir) Options {
+	return Options{
+		Dir: string(dir), Base: "main", Packages: []string{"./..."}, Bench: ".", Threshold: 0.05,
+		SampleTime: time.Nanosecond, Budget: time.Hour, Timeout: time.Hour, Progress: func(string, int, int) {},
+	}
+}
+
+// contents returns every file under dir, those of git included.
+func contents(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	must(t, fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, path))
+		files[path] = string(data)
+		return err
+	}))
+	return files
+}
+
+func wantError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got %v, want an error with %q", err, part)
+		}
+	}
+}
+
+func TestWorkingTreeAgainstACommit(t *testing.T) {
+	dir := newModule(t, map[string]string{
+		"sub/work_test.go": strings.Replace(subject, `"fmt"`, `"fmt"; _ "outside"`, 1),
+		"sub/names":        "a+(b|c)/n=1 100\na+(b|c)/n=10 100\ngone 1\n",
+		"go.mod":           "module example\n\ngo 1.26\n\nrequire outside v0.0.0\n\nreplace outside => ../outside\n",
+		".gitattributes":   "names export-ignore\n",
+		"deleted.txt":      "",
+	})
+	must(t, gomodule.Dir(filepath.Join(string(dir), "..", "outside")).Write(map[string]string{"go.mod": "module outside\n", "outside.go": "package outside\n"}))
+	must(t, dir.Write(map[string]string{"sub/names": "a+(b|c)/n=1 110\na+(b|c)/n=10 104\nnew 1\n"}))
+	must(t, os.Remove(filepath.Join(string(dir), "deleted.txt")))
+	must(t, os.Rename(filepath.Join(string(dir), "sub", "work_test.go"), filepath.Join(string(dir), "sub", "untracked_test.go")))
+	before := contents(t, string(dir))
+
+	o := options(dir)
+	o.Dir = filepath.Join(o.Dir, "sub")
+	comparison, err := Run(t.Context(), o)
+	must(t, err)
+
+	var got []string
+	for _, row := range comparison.Rows {
+		if !row.Exact {
+			got = append(got, row.Name+" "+string(row.Verdict))
+		}
+	}
+	slices.Sort(got)
+	want := []string{"Work/a+(b|c)/n=1 regression", "Work/a+(b|c)/n=10 no worse", "Work/gone removed", "Work/new added"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if base, head := comparison.Base.Value("commit"), comparison.Head.Value("commit"); head != base+"-dirty" {
+		t.Errorf("commits are %q and %q", base, head)
+	}
+	if diff := cmp.Diff(before, contents(t, string(dir))); diff != "" {
+		t.Errorf("the repository changed:\n%s", diff)
+	}
+	if again := verdict.Judge(reread(t, comparison.Base), reread(t, comparison.Head), o.Threshold); !slices.Equal(again.Rows, comparison.Rows) {
+		t.Errorf("the saved files give %+v, not %+v", again.Rows, comparison.Rows)
+	}
+}
+
+func reread(t *testing.T, file *benchfile.File) *benchfile.File {
+	t.Helper()
+	file, err := benchfile.Parse(file.Path, string(file.Format()))
+	must(t, err)
+	return file
+}
+
+func TestSubmodulesAreCopiedAtTheirOwnCommits(t *testing.T) {
+	dir := newModule(t, nil)
+	sub, err := gomodule.Create(filepath.Join(string(dir), "deep", "sub"), map[string]string{"file": "old"})
+	must(t, errors.Join(err, dir.Commit(nil), sub.Commit(map[string]string{"file": "new"})))
+
+	repo, old, current := repository{root: string(dir)}, t.TempDir(), t.TempDir()
+	must(t, errors.Join(repo.copyCommit(t.Context(), "main", old), repo.copyWorkingTree(t.Context(), current)))
+	if a, b := contents(t, old)["deep/sub/file"], contents(t, current)["deep/sub/file"]; a != "old" || b != "new" {
+		t.Errorf("got %q and %q", a, b)
+	}
+}
+
+func TestMissingRevision(t *testing.T) {
+	dir := newModule(t, nil)
+	git(t, dir, "branch", "other")
+	must(t, dir.Commit(nil))
+	git(t, dir, "clone", "--no-local", ".", "../full")
+	git(t, dir, "clone", "--no-local", "--depth=1", ".", "../shallow")
+	for _, c := range []struct{ clone, revision, want string }{
+		{"full", "nowhere", `"nowhere" does not exist`},
+		{"full", "other", `"origin/other" does`},
+		{"full", "go.mod", "--files"},
+		{"shallow", "main~1", "shallow clone"},
+	} {
+		o := options(gomodule.Dir(filepath.Join(string(dir), "..", c.clone)))
+		o.Base = c.revision
+		_, err := Run(t.Context(), o)
+		wantError(t, err, c.want)
+	}
+}
+
+func TestSideThatDoesNotCompile(t *testing.T) {
+	dir := newModule(t, map[string]string{"work_test.go": subject + "var _ = missing\n"})
+	_, err := Run(t.Context(), options(dir))
+	wantError(t, err, "base (main): does not compile", "work_test.go", "undefined: missing")
+}
+
+func TestMisbehavingBenchmarks(t *testing.T) {
+	dir := newModule(t, map[string]string{"work_test.go": subject, "names": "fine 1\nfails 1\nlater 1\npanics 1\nhangs 1\n"})
+	s := &side{name: "base", revision: "main", commit: "main", scratch: t.TempDir(), timeout: time.Hour}
+	must(t, s.copy(t.Context(), repository{root: string(dir)}))
+	must(t, s.build(t.Context(), []string{"."}))
+	discover := func(pattern string) error {
+		_, err := s.discover(t.Context(), pattern, &benchfile.File{})
+		return err
+	}
+	wantError(t, discover("/fine|/fails|/later"), "BenchmarkWork/fails in example failed", "wrong answer")
+	wantError(t, discover("/fine|/panics"), "BenchmarkWork/panics in example failed", "panic: out of range")
+	wantError(t, discover("Nothing"), `no benchmark matches --bench "Nothing"`)
+	wantError(t, discover("("), "invalid regexp")
+
+	// A slow machine may need longer to reach the benchmark at all.
+	for s.timeout = 200 * time.Millisecond; ; s.timeout *= 2 {
+		if err := discover("/fine|/hangs"); strings.Contains(err.Error(), "BenchmarkWork/hangs in example hangs") {
+			break
+		} else if s.timeout > 20*time.Second {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestInterruptionLeavesNothing(t *testing.T) {
+	hanging := filepath.Join(t.TempDir(), "hanging")
+	t.Setenv("HANGING", hanging)
+	dir := newModule(t, map[string]string{"work_test.go": subject, "names": "hangs 1\n"})
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	go func() {
+		for _, err := os.Stat(hanging); err != nil && ctx.Err() == nil; _, err = os.Stat(hanging) {
+			time.Sleep(10 * time.Millisecond)
+		}
+		interrupt()
+	}()
+	if _, err := Run(ctx, options(dir)); err == nil || ctx.Err() == nil {
+		t.Errorf("got %v before the interruption", err)
+	}
+}
