@@ -72,11 +72,7 @@ func (n *Network) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 
 // RetrieveBatch implements [impls.Batcher].
 func (n *Network) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	single := struct{ impls.Memory }{n} // without this method
-	if n.fanOut {
-		return parallel.Batch(ctx, single, dst, queries, outcomes)
-	}
-	return impls.RetrieveInto(ctx, single, dst, queries, outcomes)
+	return parallel.BatchIf(ctx, n.fanOut, n, dst, queries, outcomes)
 }
 
 // Bytes implements [impls.Memory].

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/kernel"
+	"github.com/mlam/mlam/impls/internal/packed"
 )
 
 // hebbSums fills rows of stride weights with Hebb's sums: m less twice the
@@ -47,7 +48,7 @@ func learnShortMatrix(n *Network, set *impls.Set) (synapses, error) {
 	if err := admitMatrix(n.limits, n.neurons, 2); err != nil {
 		return nil, err
 	}
-	stride := 64 * limbsFor(n.neurons)
+	stride := 8 * packed.CeilDiv(n.neurons, 8)
 	return &shortMatrix{n.neurons, stride, hebbSums[int16](n, set, stride)}, nil
 }
 
@@ -55,7 +56,7 @@ func (m *shortMatrix) weight(i, j int) float64 { return float64(m.weights[i*m.st
 func (m *shortMatrix) bytes() int              { return 2 * len(m.weights) }
 
 func (m *shortMatrix) newFields() fields {
-	return &shortFields{m, newSpins(m.neurons), make([]int32, m.stride)}
+	return &shortFields{m, newSpins(m.neurons), make([]int32, 64*limbsFor(m.neurons))}
 }
 
 type shortFields struct {
@@ -70,7 +71,7 @@ func (f *shortFields) observe(state *spins, fresh bool) {
 		clear(f.sums)
 	}
 	for j, change := range f.summed.follow(state) {
-		kernel.AddScaled(f.sums, f.weights[j*f.stride:], int32(change))
+		kernel.AddScaled(f.sums[:f.stride], f.weights[j*f.stride:], int32(change))
 	}
 }
 

@@ -91,8 +91,11 @@ func TestSpacedTablesAgreeWithTheScan(t *testing.T) {
 }
 
 func TestTheShortWayRefusesWhatItWouldTruncate(t *testing.T) {
-	set := randomSet(t, rand.New(rand.NewPCG(2, 2)), impls.Shape{Alphabet: 256, Length: 8}, 2*minIndexed, false)
+	set := randomSet(t, rand.New(rand.NewPCG(2, 2)), impls.Shape{Alphabet: 200, Length: 8}, 2*minIndexed, false)
 	index, _ := NewIndex(set)
+	if _, err := index.Retrieve(make(impls.Word, 8), append(slices.Repeat(impls.Word{impls.Erased}, 7), 255)); err == nil {
+		t.Error("a lone symbol past the alphabet was accepted")
+	}
 	for position := range 8 {
 		for _, high := range []impls.Symbol{0x0100, 0x8000, 0xFF00} {
 			query := slices.Clone(set.Word(0))

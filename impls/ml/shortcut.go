@@ -2,6 +2,7 @@ package ml
 
 import (
 	"context"
+	"math/bits"
 	"runtime"
 
 	"github.com/mlam/mlam/impls"
@@ -62,10 +63,9 @@ func (x *Index) near(value, known uint64) (entries []uint64, complete bool) {
 			return t.entries[home:min(home+t.window, len(t.entries))], false
 		}
 	}
-	c := &x.scanner.codec
-	if shown := known & c.Ones; shown != 0 && shown&(shown-1) == 0 && x.spans != nil {
-		lane := c.FirstLane(shown)
-		return x.scanner.rows[x.spans[lane*c.Alphabet+int(c.Lane(value, lane))].from:][:1], true
+	// The byte path comes here before validation, so the symbol may be past the alphabet.
+	if c := &x.scanner.codec; x.spans != nil && bits.OnesCount64(known) == c.Width && c.Lane(value, c.FirstLane(known)) < uint64(c.Alphabet) {
+		return x.scanner.rows[x.spanOf(0, value, known).from:][:1], true
 	}
 	return nil, false
 }

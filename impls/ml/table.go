@@ -9,7 +9,10 @@ import (
 )
 
 // A cell is half a key: a few bits of a packed word, from one symbol on.
-type cell struct{ limb, shift uint32 }
+type cell struct {
+	limb, shift uint32
+	mask        uint64 // after the shift
+}
 
 // A table groups the words into buckets by two cells.
 //
@@ -19,7 +22,7 @@ type cell struct{ limb, shift uint32 }
 // The gaps repeat a neighbouring entry, which changes no answer.
 type table struct {
 	lead, second cell
-	cellBits     uint32
+	keyBits      int
 	keyMask      uint64 // the bits of an entry that the key fixes
 	pitch        uint64 // in 1/pitchUnit entries; 0 if the buckets are not spaced out
 	window       int    // nearly every word lies within so many entries of key·pitch
@@ -52,15 +55,18 @@ func planTables(c *packed.Codec, count int) (tables []table) {
 	wanted := (bits.Len(uint(count)) - 2) / 2 // about eight words a bucket
 	cellBits := min(wanted, max(1, (wanted+1)/c.Width)*c.Width)
 	symbols := packed.CeilDiv(cellBits, c.Width)
+	leadBits := min(symbols*c.Width, cellBits+2) // the more, the fewer words to scan when only the lead is shown
 	var cells []cell
 	for position := 0; position+symbols <= c.Length; position++ {
 		if lane := position % c.PerLimb; lane%symbols == 0 && lane+symbols <= c.PerLimb {
-			cells = append(cells, cell{uint32(position / c.PerLimb), uint32(lane * c.Width)})
+			cells = append(cells, cell{limb: uint32(position / c.PerLimb), shift: uint32(lane * c.Width)})
 		}
 	}
 	kept := min(len(cells), maxCells)
 	pair := func(lead, second int) {
-		tables = append(tables, table{lead: cells[lead*len(cells)/kept], second: cells[second*len(cells)/kept], cellBits: uint32(cellBits)})
+		t := table{lead: cells[lead*len(cells)/kept], second: cells[second*len(cells)/kept], keyBits: 2 * cellBits}
+		t.lead.mask, t.second.mask = 1<<leadBits-1, 1<<(t.keyBits-leadBits)-1
+		tables = append(tables, t)
 	}
 	for first, size := 0, 3; first < kept; first += size {
 		if left := kept - first; left < 3 || left == 4 || kept <= allPairsMax {
@@ -80,16 +86,16 @@ func (t *table) plannedBytes(count int, withRanks bool) float64 {
 	if withRanks {
 		entry += 4
 	}
-	return entry*spacing*float64(count) + float64(int(4)<<(2*t.cellBits))
+	return entry*spacing*float64(count) + float64(int(4)<<t.keyBits)
 }
 
 func (t *table) store(c *packed.Codec, s *sketcher, rows, entries []uint64, withRanks bool) {
 	count, key := len(entries), func(rank int) uint64 { return t.key(c.Row(rows, rank)) }
 	keyRow := make([]uint64, c.Limbs)
-	keyRow[t.lead.limb] |= (1<<t.cellBits - 1) << t.lead.shift
-	keyRow[t.second.limb] |= (1<<t.cellBits - 1) << t.second.shift
+	keyRow[t.lead.limb] |= t.lead.mask << t.lead.shift
+	keyRow[t.second.limb] |= t.second.mask << t.second.shift
 	t.keyMask = s.sketch(c, keyRow)
-	t.buckets = packed.CountBuckets(count, 2*int(t.cellBits), key)
+	t.buckets = packed.CountBuckets(count, t.keyBits, key)
 	t.crowding = t.buckets.Crowding()
 	if count >= minSpaced && c.Limbs == 1 {
 		t.spaceOut(float64(count) / float64(len(t.buckets)-1))
@@ -141,8 +147,7 @@ func (t *table) bytes() int { return 4*cap(t.buckets) + 8*cap(t.entries) + 4*cap
 func (t *table) key(row []uint64) uint64 { return t.keyOf(row[t.lead.limb], row[t.second.limb]) }
 
 func (t *table) keyOf(leadLimb, secondLimb uint64) uint64 {
-	size := uint64(1) << (t.cellBits & 63)
-	return leadLimb>>(t.lead.shift&63)&(size-1)*size + secondLimb>>(t.second.shift&63)&(size-1)
+	return leadLimb>>(t.lead.shift&63)&t.lead.mask*(t.second.mask+1) + secondLimb>>(t.second.shift&63)&t.second.mask
 }
 
 // erasedBits returns the bits of the key that q does not show.

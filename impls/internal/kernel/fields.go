@@ -38,7 +38,7 @@ func sumTables(sums []int32, codes []uint32, tables []Table) {
 	}
 }
 
-// AddScaled adds factor·row[i] to each sums[i]. The length must be a multiple of 32.
+// AddScaled adds factor·row[i] to each sums[i]. The length must be a multiple of 8.
 func AddScaled(sums []int32, row []int16, factor int32) {
 	if useAVX2 {
 		addScaledAVX2(sums, row[:len(sums)], factor)

@@ -146,7 +146,7 @@ func TestSumTables(t *testing.T) {
 
 func TestAddScaled(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
-		want, factor := drawn(32*rng.IntN(4), rng.Int32), rng.Int32N(5)-2
+		want, factor := drawn(8*rng.IntN(10), rng.Int32), rng.Int32N(5)-2
 		got, twin, row := slices.Clone(want), slices.Clone(want), drawn(len(want), func() int16 { return int16(rng.Uint32()) })
 		for i := range want {
 			want[i] += factor * int32(row[i])

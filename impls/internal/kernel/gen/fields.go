@@ -47,16 +47,14 @@ func sumTables() {
 func addScaled() {
 	begin("addScaled", "func(sums []int32, row []int16, factor int32)")
 	sums, row, factor := base("sums"), base("row"), spread(VPBROADCASTD, "factor")
-	repeat("next", length("sums"), 32, func() {
-		for i := range 4 {
-			x := YMM()
-			VPMOVSXWD(at(row, 16*i), x)
-			VPMULLD(factor, x, x)
-			VPADDD(at(sums, 32*i), x, x)
-			VMOVDQU(x, at(sums, 32*i))
-		}
-		advance(row, 64)
-		advance(sums, 128)
+	repeat("next", length("sums"), 8, func() {
+		x := YMM()
+		VPMOVSXWD(at(row, 0), x)
+		VPMULLD(factor, x, x)
+		VPADDD(at(sums, 0), x, x)
+		VMOVDQU(x, at(sums, 0))
+		advance(row, 16)
+		advance(sums, 32)
 	})
 	end()
 }
