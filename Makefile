@@ -13,7 +13,7 @@ MODULES := . bench/peers impls/internal/kernel/gen
 export MODEL IMPL SET WORDS
 exactly = $(if $($(2)),^$(1)=\\Q$$$(2)\\E$$)
 SELECT = "/$(call exactly,model,MODEL)/$(call exactly,impl,IMPL)/$(call exactly,set,SET)"
-DATA = $(if $(WORDS),MLAM_WORDS="$$WORDS" MLAM_DIR="$$PWD")
+DATA = $(if $(WORDS),MLAM_WORDS="$$([[ -e $$WORDS && $$WORDS != /* ]] && echo "$$PWD/")$$WORDS")
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile

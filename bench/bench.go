@@ -5,12 +5,15 @@
 package bench
 
 import (
+	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/mlam/mlam/bench/workload"
+	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 )
@@ -56,16 +59,23 @@ func Run(b *testing.B, model, name string, build impls.Builder, options ...Optio
 	suite.run(b, "Store/", storeRows)
 }
 
-// standard returns the matrix that the variable MLAM_BENCH names.
+// standard returns the matrix that the variables MLAM_BENCH and MLAM_WORDS choose.
 func standard() ([]workload.Workload, error) {
-	switch name := os.Getenv("MLAM_BENCH"); name {
-	case "", "quick":
-		return workload.Quick(), nil
-	case "all":
+	size, path := cmp.Or(os.Getenv("MLAM_BENCH"), "quick"), os.Getenv("MLAM_WORDS")
+	switch {
+	case size != "quick" && size != "all":
+		return nil, fmt.Errorf("MLAM_BENCH is %q, want quick or all", size)
+	case path != "":
+		sets, err := dataset.Sets(path)
+		if size == "quick" && len(sets) > 1 {
+			sets = []*impls.Set{slices.MaxFunc(sets, func(a, b *impls.Set) int { return cmp.Compare(a.Len(), b.Len()) })}
+			printCommonest()
+		}
+		return workload.For(filepath.Base(path), sets), err
+	case size == "all":
 		return workload.Full(), nil
-	default:
-		return nil, fmt.Errorf("MLAM_BENCH is %q, want quick or all", name)
 	}
+	return workload.Quick(), nil
 }
 
 // standardFor returns the rows of the model's name, with the model's options.

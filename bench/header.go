@@ -23,6 +23,10 @@ var printHeader = sync.OnceFunc(func() {
 	fmt.Println("Unit ns/query better=lower")
 })
 
+var printCommonest = sync.OnceFunc(func() {
+	fmt.Println("# skipped: words of other lengths: the quick matrix takes the commonest length, and the full one all")
+})
+
 func printSkipped(b *testing.B, reason error) {
 	fmt.Printf("# skipped: %s: %s\n", strings.TrimPrefix(b.Name(), "Benchmark"), strings.Join(strings.Fields(reason.Error()), " "))
 }

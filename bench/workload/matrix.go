@@ -41,6 +41,8 @@ func within(budget, trieBudget int64, matrix []Workload) []Workload {
 // set-up of each row under 100 ms.
 func Quick() []Workload {
 	return within(32<<20, 8<<20, []Workload{
+		retrieve("ml", Uniform(256, 4, 10_000), Erase(2)),
+		retrieve("ml", Uniform(256, 8, 10_000), Erase(4)),
 		retrieve("ml", Uniform(256, 8, 100_000), Erase(4)),
 		batched(retrieve("ml", english5, Erase(2))),
 		retrieve("nearest", Uniform(2, 256, 5_000), Flip(26)),

@@ -38,7 +38,7 @@ func NewCodec(shape impls.Shape) Codec {
 	for bit := range c.laneOfBit {
 		c.laneOfBit[bit] = uint8(bit / width)
 	}
-	if c.Limbs > 1 {
+	if c.Limbs > 2 || c.Limbs == 2 && width != 8 { // bytes are quick enough in Go
 		c.bulk = (shape.Length - (4-c.PerLimb%4)%4) / c.PerLimb
 	}
 	c.High = c.Ones << (width - 1)
