@@ -29,6 +29,8 @@ var errNegative = errors.New("negative answer")
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newCompare(),
+		// One subcommand a line.
+		newRecall(),
 	}
 }
 

@@ -1,0 +1,214 @@
+// Package recall answers a user's queries from a user's data, with one memory
+// for each length of word that is asked about.
+package recall
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/mlam/mlam/fixtures/dataset"
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/gbnn"
+	"github.com/mlam/mlam/impls/parallel"
+)
+
+// Options choose the memory, and what to learn from it.
+type Options struct {
+	Model    string
+	Impl     string // if empty, the quickest for the number of queries so far
+	Budget   int64  // for each memory, in bytes
+	All      bool   // list S(w̄)
+	Trace    bool   // record a network's steps
+	Progress func(done, total int)
+}
+
+// Validate returns an error unless the model and implementation exist and can do what is asked.
+func (o Options) Validate() error {
+	if _, err := catalog.Builder(o.Model, cmp.Or(o.Impl, catalog.Reference)); err != nil {
+		return err
+	}
+	switch model, _ := catalog.Parse(o.Model); {
+	case o.All && model.Name != "ml":
+		return fmt.Errorf("--all lists the words that fit, which only the model ml can do, not %s", model.Name)
+	case o.Trace && model.Name != "hopfield" && model.Name != "gbnn":
+		return fmt.Errorf("--trace shows the steps of a network, and %s is none: choose --model hopfield or gbnn", model.Name)
+	}
+	return nil
+}
+
+// An Answer is what came of one query.
+type Answer struct {
+	Query   dataset.Query
+	Word    impls.Word // nil after NoMatch, and for the header of a table of queries
+	Outcome impls.Outcome
+	Reason  string       // what the user should know of the outcome, if anything
+	Impl    string       // empty if no memory was asked
+	Matches []impls.Word // under All
+	Steps   []Step       // under Trace
+}
+
+// A Recaller keeps its memories from one batch of queries to the next.
+type Recaller struct {
+	Options
+	data    *dataset.Dataset
+	shelves map[int]*shelf // by length
+
+	corrects bool // the model can change a symbol that the query shows
+}
+
+// A shelf is the words of one length and the memory that holds them.
+type shelf struct {
+	set    *impls.Set
+	impl   string
+	memory impls.Memory
+	asked  int
+}
+
+// New returns a Recaller, which builds nothing until it is asked.
+func New(data *dataset.Dataset, options Options) (*Recaller, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	model, _ := catalog.Parse(options.Model)
+	exact := model.Name == "ml" || model.Name == "gbnn" && model.GBNN.Rule != gbnn.SumOfSum
+	return &Recaller{options, data, map[int]*shelf{}, !exact}, nil
+}
+
+// Answers yields an answer for each query, in order, and ends after an error.
+func (r *Recaller) Answers(ctx context.Context, queries []dataset.Query) iter.Seq2[Answer, error] {
+	return func(yield func(Answer, error) bool) {
+		words, outcomes, err := r.retrieve(ctx, queries)
+		if err != nil {
+			yield(Answer{}, err)
+			return
+		}
+		for i, q := range queries {
+			answer := Answer{Query: q, Word: words[i], Outcome: outcomes[i]}
+			if err = ctx.Err(); err == nil && q.Word != nil {
+				err = r.complete(ctx, &answer)
+			}
+			if !yield(answer, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// retrieve gives each query to the memory of its length. The word is nil for one that none can answer.
+func (r *Recaller) retrieve(ctx context.Context, queries []dataset.Query) ([]impls.Word, []impls.Outcome, error) {
+	byLength, total := map[int][]int{}, 0
+	for i, q := range queries {
+		if length := len(q.Word); r.data.Has(length) && (r.corrects || !q.Foreign) {
+			byLength[length], total = append(byLength[length], i), total+1
+		}
+	}
+	lengths := slices.Sorted(maps.Keys(byLength))
+	for _, length := range lengths {
+		r.shelves[length] = cmp.Or(r.shelves[length], new(shelf))
+	}
+
+	words, outcomes := make([]impls.Word, len(queries)), make([]impls.Outcome, len(queries))
+	var done atomic.Int64
+	answerLength := func(task int) error {
+		length := lengths[task]
+		s, indices := r.shelves[length], byLength[length]
+		if err := r.stock(s, length, len(indices)); err != nil {
+			return err
+		}
+		const betweenReports = 2048
+		for part := range slices.Chunk(indices, betweenReports) {
+			asked, answered := make([]impls.Word, len(part)), impls.NewWords(len(part), length)
+			for k, i := range part {
+				asked[k] = queries[i].Word
+			}
+			ended, err := impls.RetrieveAll(ctx, s.memory, answered, asked)
+			if err != nil {
+				return err
+			}
+			for k, i := range part {
+				words[i], outcomes[i] = answered[k], ended[k]
+			}
+			if r.Progress != nil {
+				r.Progress(int(done.Add(int64(len(part)))), total)
+			}
+		}
+		return nil
+	}
+
+	// A Builder cannot be interrupted, so an interruption leaves it behind.
+	finished := make(chan error, 1)
+	go func() { finished <- parallel.For(ctx, len(lengths), answerLength) }()
+	select {
+	case err := <-finished:
+		return words, outcomes, err
+	case <-ctx.Done():
+		return nil, nil, ctx.Err()
+	}
+}
+
+// stock readies a shelf for more queries. It moves to another implementation when their number warrants it.
+func (r *Recaller) stock(s *shelf, length, queries int) (err error) {
+	if s.set, err = r.data.Set(length); err != nil {
+		return err
+	}
+	s.asked += queries
+	impl := cmp.Or(r.Impl, catalog.Quickest(r.Model, s.set, s.asked))
+	if impl == s.impl {
+		return nil
+	}
+	build, err := catalog.Builder(r.Model, impl, impls.Budget(r.Budget))
+	if err != nil {
+		return err
+	}
+	memory, err := build(s.set)
+	if err != nil {
+		return fmt.Errorf("%s (%s) cannot hold %d words of length %d: %w", r.Model, impl, s.set.Len(), length, err)
+	}
+	s.impl, s.memory = impl, memory
+	return nil
+}
+
+var reasons = map[impls.Outcome]string{
+	impls.Cycle:       "cycle: the network did not settle, but swings between two states; the answer is its last",
+	impls.Capped:      "capped: the network did not settle within its steps; the answer is its last state",
+	impls.Undecodable: "undecodable: some neurons spell no symbol, and are left erased",
+	impls.Ambiguous:   "ambiguous: several symbols stayed active at one position; the answer has the first",
+}
+
+// complete adds to a bare retrieval its reason, and the matches or steps. These
+// can be large, so they are made one answer at a time.
+func (r *Recaller) complete(ctx context.Context, a *Answer) (err error) {
+	query := a.Query.Word
+	if a.Word == nil {
+		a.Outcome = impls.NoMatch
+		if !r.data.Has(len(query)) {
+			a.Reason = fmt.Sprintf("no stored word has length %d", len(query))
+		}
+		return nil
+	}
+	s := r.shelves[len(query)]
+	a.Impl = s.impl
+	if a.Outcome == impls.NoMatch {
+		a.Word = nil
+	} else if a.Outcome == impls.Found && !r.data.Spells(a.Word) {
+		a.Outcome = impls.Undecodable
+	}
+	a.Reason = reasons[a.Outcome]
+	if r.All {
+		lister, ok := s.memory.(impls.Lister)
+		if !ok {
+			return fmt.Errorf("the implementation %s cannot list its matches", s.impl)
+		}
+		a.Matches, err = lister.Matches(query)
+	}
+	if r.Trace {
+		a.Steps, err = r.trace(ctx, s, a.Query)
+	}
+	return err
+}
