@@ -40,16 +40,16 @@ func TestRecall(t *testing.T) {
 		{"counts.txt", "\ufeffhea?\r\n\r\nxxxx\r\n?x", result{1, "heat\n-\nox\n", ""}},
 		{"counts.txt abc", "", result{1, "-\n", "abc: no stored word has length 3\n"}},
 		{"counts.txt --all hea? oo ??", "", result{1, "heat\nheal\nhead\n\n-\n\nox\n", ""}},
-		{"counts.txt héad", "", result{1, "-\n", ""}},
+		{"counts.txt héad", "", result{1, "-\n", "héad: nothing stored has \"é\" there\n"}},
 		{"counts.txt --model nearest héad", "", result{0, "head\n", ""}},
 		{"counts.txt --ignore-case --erasure _ H_AL", "", result{0, "heal\n", ""}},
 		{"counts.txt --json --all ?x é?", "", result{1, `{"query":"?x","answer":"ox","outcome":"found","model":"ml","impl":"naive","matches":["ox"]}
 {"query":"é?","answer":null,"outcome":"no match","model":"ml","matches":[]}
-`, ""}},
+`, "é?: nothing stored has \"é\" there\n"}},
 		{"counts.txt", "o?\ncaf\xe9\n", result{2, "ox\n", "mlam recall: stdin:2: byte 0xE9 is not UTF-8: save the file as UTF-8\n"}},
 		{
 			"zoo.csv --header --columns name,3-4", "id,name,legs,coat\n7,,2,?\n8,?,4,\n9,eel,,\n",
-			result{1, "id,name,legs,coat\n7,hen,2,\"down, red\"\n8,'=x(),4,fur\n-\n", gapWarning},
+			result{1, "id,name,legs,coat\n7,hen,2,\"down, red\"\n8,'=x(),4,fur\n-\n", gapWarning + "9,eel,,: nothing stored has \"eel\" there\n"},
 		},
 		{"zoo.csv --header --columns name,3-4 cat,,", "", result{0, "cat,4,fur\n", gapWarning}},
 		{"one.bits --model hopfield --trace ++?-", "", result{0, `step  overlap with 1 1 -1 -1  energy  state

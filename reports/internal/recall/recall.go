@@ -104,7 +104,7 @@ func (r *Recaller) Answers(ctx context.Context, queries []dataset.Query) iter.Se
 func (r *Recaller) retrieve(ctx context.Context, queries []dataset.Query) ([]impls.Word, []impls.Outcome, error) {
 	byLength, total := map[int][]int{}, 0
 	for i, q := range queries {
-		if length := len(q.Word); r.data.Has(length) && (r.corrects || !q.Foreign) {
+		if length := len(q.Word); r.data.Has(length) && (r.corrects || q.Foreign == "") {
 			byLength[length], total = append(byLength[length], i), total+1
 		}
 	}
@@ -187,7 +187,9 @@ func (r *Recaller) complete(ctx context.Context, a *Answer) (err error) {
 	query := a.Query.Word
 	if a.Word == nil {
 		a.Outcome = impls.NoMatch
-		if !r.data.Has(len(query)) {
+		if r.data.Has(len(query)) {
+			a.Reason = fmt.Sprintf("nothing stored has %.40q there", a.Query.Foreign)
+		} else {
 			a.Reason = fmt.Sprintf("no stored word has length %d", len(query))
 		}
 		return nil
