@@ -1,0 +1,73 @@
+package theory
+
+import (
+	"math"
+	"math/big"
+)
+
+// Entropy returns H = log₂C(Aⁿ, m), the fewest bits that can hold the set.
+func (e Ensemble) Entropy() float64 {
+	fewer := e.fewer()
+	if fewer.Sign() == 0 {
+		return 0
+	}
+	k, space := rounded(fewer), rounded(e.space)
+	lnChoose := stirlingError(space) - stirlingError(k) - stirlingError(rounded(sub(e.space, fewer))) -
+		math.Log(2*math.Pi*k*(1-k/space))/2
+	return e.DenseEntropy() + lnChoose/math.Ln2
+}
+
+// DenseEntropy returns the form that H takes as m grows with c = Aⁿ/m fixed:
+// m·(c·log₂c - (c-1)·log₂(c-1)).
+func (e Ensemble) DenseEntropy() float64 {
+	fewer := e.fewer()
+	if fewer.Sign() == 0 {
+		return 0
+	}
+	c := quo(e.space, fewer)
+	rest := 1.0 // (c-1)·ln(c/(c-1)), in the limit
+	if share := 1 / rounded(c); share > smallest {
+		rest = -(1 - share) * math.Log1p(-share) / share
+	}
+	return rounded(fewer) * (ln(c) + rest) / math.Ln2
+}
+
+// fewer returns the lesser of m and Aⁿ - m, in which H is symmetric.
+func (e Ensemble) fewer() *big.Float {
+	count := integer(e.count)
+	if absent := sub(e.space, count); absent.Cmp(count) < 0 {
+		return absent
+	}
+	return count
+}
+
+// ListBits returns m·log₂Aⁿ, the size of an ordered list of the words. It is also
+// the form that H takes while log m is small beside n·log A.
+func (e Ensemble) ListBits() float64 {
+	return float64(e.count) * float64(e.shape.Length) * math.Log2(float64(e.shape.Alphabet))
+}
+
+// HopfieldBits returns C(N, 2)·log₂(m + 1): a Hebb sum takes one of m + 1 values.
+func (e Ensemble) HopfieldBits() float64 { return pairs(e.Neurons()) * math.Log2(float64(e.count)+1) }
+
+// RealWeightBits returns C(N, 2)·64, for the rules whose weights are real numbers.
+func (e Ensemble) RealWeightBits() float64 { return pairs(e.Neurons()) * 64 }
+
+// PatternBits returns m·N, for a dense memory, which keeps its patterns.
+func (e Ensemble) PatternBits() float64 { return float64(e.count) * float64(e.Neurons()) }
+
+// GBNNBits returns C(n, 2)·A², a bit for each possible edge.
+func (e Ensemble) GBNNBits() float64 {
+	return pairs(e.shape.Length) * float64(e.shape.Alphabet) * float64(e.shape.Alphabet)
+}
+
+func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
+
+// stirlingError returns ln x! - ln(√(2πx)·(x/e)ˣ), for x ≥ 1.
+func stirlingError(x float64) float64 {
+	if x < 50 {
+		lnFactorial, _ := math.Lgamma(x + 1)
+		return lnFactorial - math.Log(2*math.Pi*x)/2 - x*(math.Log(x)-1)
+	}
+	return (1 - (1-2/(7*x*x))/(30*x*x)) / (12 * x)
+}
