@@ -26,8 +26,10 @@ func Paired(before, after []float64) Estimate {
 	}
 	slices.Sort(changes)
 
-	// Of two middle values take the nearer to zero: their mean may be Inf - Inf.
-	estimate := Unbounded(max(changes[(n-1)/2], min(0, changes[n/2])))
+	estimate := Unbounded(Median(changes))
+	if math.IsNaN(estimate.Center) { // midway from -∞ to +∞
+		estimate.Center = 0
+	}
 	if most := max(up, down); 2*most > n {
 		estimate.P = signP(n, n-most) // a tie counts as dissent
 	}

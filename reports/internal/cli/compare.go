@@ -55,7 +55,7 @@ Exit 0 is no regression, 1 a regression, 2 "could not compare".`,
 	flags.StringArrayVar(&f.Packages, "pkg", []string{"./..."}, "`pattern` of packages; may be repeated")
 	flags.StringVar(&f.Dir, "dir", ".", "`folder` of the module")
 	flags.DurationVar(&f.Budget, "budget", 2*time.Minute, "time to spend on sampling, at most")
-	flags.DurationVar(&f.SampleTime, "benchtime", 20*time.Millisecond, "length of one sample")
+	flags.DurationVar(&f.SampleTime, "benchtime", 10*time.Millisecond, "length of one sample")
 	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "time after which one run of a benchmark counts as hung")
 	flags.Uint64Var(&f.Seed, "seed", 1, "seed of the order of samples")
 	for _, name := range []string{"bench", "pkg", "dir", "budget", "benchtime", "timeout", "seed"} {

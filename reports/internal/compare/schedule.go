@@ -17,10 +17,10 @@ const (
 	leastRounds = 2
 	// mostRounds ends the pursuit of a change that lies on the threshold.
 	mostRounds = 300
-	// suspectRounds are given to a likely regression for each one that the other
-	// benchmarks get, so that a short budget goes where it matters.
-	suspectRounds = 3
 )
+
+// roundsPerPass sends a short budget where a regression is likeliest.
+var roundsPerPass = map[verdict.Doubt]int{verdict.Open: 1, verdict.Suspect: 3, verdict.Likely: 12}
 
 // A run is one side as a schedule sees it.
 type run struct {
@@ -115,11 +115,8 @@ func (s *schedule) calibrate(ctx context.Context) (contests []*contest, err erro
 func (s *schedule) due(comparison *verdict.Comparison, contests []*contest) (due []*contest) {
 	wanted := map[benchfile.ID]int{}
 	for _, row := range comparison.Rows {
-		if id := comparison.ID(row); row.Suspect {
-			wanted[id] = suspectRounds
-		} else if row.Open {
-			wanted[id] = max(wanted[id], 1)
-		}
+		id := comparison.ID(row)
+		wanted[id] = max(wanted[id], roundsPerPass[row.Doubt])
 	}
 	for _, c := range contests {
 		for range min(wanted[c.id], mostRounds-c.rounds) {

@@ -14,7 +14,7 @@ import (
 	"github.com/mlam/mlam/reports/internal/verdict"
 )
 
-// A machine simulates ten benchmarks and a clock, so that the real schedule and
+// A machine simulates benchmarks and a clock, so that the real schedule and
 // verdict can be tried hundreds of times.
 type machine struct {
 	noise    []float64 // of a paired difference, by benchmark
@@ -116,6 +116,21 @@ func TestPower(t *testing.T) {
 		if t.Logf("%+v: a 10%% slowdown was named in %d of %d", c, named, runs); named < c.least {
 			t.Fail()
 		}
+	}
+}
+
+// The budget buys 13 rounds of 80 benchmarks, as the default does of the quick
+// matrix. That is too few for any verdict unless the suspects get more.
+func TestPowerAmongManyBenchmarks(t *testing.T) {
+	const runs = 50
+	m, named := machine{noise: slices.Repeat(slices.Concat([]float64{0.06}, measuredNoise[1:]), 8), slowdown: 0.1}, 0
+	for seed := range uint64(runs) {
+		if m.compare(t, seed, 0.05, 14*80*30*time.Millisecond).Rows[0].Verdict == verdict.Regression {
+			named++
+		}
+	}
+	if t.Logf("a 10%% slowdown was named in %d of %d", named, runs); named < runs*9/10 {
+		t.Fail()
 	}
 }
 

@@ -34,6 +34,17 @@ const falseAlarms = 0.05
 // one-off allocation spread over the iterations.
 const leastBytes = 8
 
+// A Doubt is what further samples could do to a verdict.
+type Doubt uint8
+
+// The degrees of doubt.
+const (
+	Settled Doubt = iota // nothing
+	Open                 // they could change it
+	Suspect              // and the estimate is past the threshold
+	Likely               // and only the correction stands between it and a regression
+)
+
 // A Row is one metric of one benchmark, or a benchmark that only one side has.
 type Row struct {
 	Package, Name string
@@ -44,10 +55,7 @@ type Row struct {
 	Change        change.Estimate
 	Verdict       Verdict
 	Reason        string // why it is not judged
-
-	// Open is whether further samples could change the verdict, and Suspect
-	// whether they look likely to end in a regression.
-	Open, Suspect bool
+	Doubt         Doubt
 
 	better int // +1 if more is better, -1 if less
 }
@@ -92,13 +100,20 @@ func (r *Row) decide(threshold float64, tests int) {
 	significant := r.Change.P*float64(tests) <= falseAlarms && r.Change.Bounded()
 	switch {
 	case significant && loss > threshold:
-		r.Verdict, r.Open = Regression, least <= threshold
+		if r.Verdict = Regression; least <= threshold {
+			r.Doubt = Open
+		}
 	case significant && loss < -threshold:
 		r.Verdict = Improvement
 	case most <= threshold:
-		r.Verdict, r.Open = NoWorse, most < 0 && loss < -threshold // it may yet prove an improvement
+		if r.Verdict = NoWorse; most < 0 && loss < -threshold {
+			r.Doubt = Open // it may yet prove an improvement
+		}
+	case loss <= threshold:
+		r.Verdict, r.Doubt = InDoubt, Open
+	case least <= 0:
+		r.Verdict, r.Doubt = InDoubt, Suspect
 	default:
-		r.Verdict, r.Open = InDoubt, true
+		r.Verdict, r.Doubt = InDoubt, Likely
 	}
-	r.Suspect = r.Open && loss > threshold
 }
