@@ -29,6 +29,7 @@ var errNegative = errors.New("negative answer")
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newCompare(),
+		newReport(),
 		// One subcommand a line.
 		newRecall(),
 	}

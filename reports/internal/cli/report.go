@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mlam/mlam/reports/internal/outdir"
+	"github.com/mlam/mlam/reports/internal/report"
+)
+
+func newReport() *cobra.Command {
+	var out string
+	cmd := &cobra.Command{
+		Use:   "report FILE... [--out DIR]",
+		Short: "Set benchmark results side by side",
+		Long: `Set benchmark results side by side.
+
+A FILE holds the output of go test -bench, or lines of mlam eval --json. Without
+--out the tables go to the terminal. With it, they and the plots are written as
+report.md and as report.html, a page that stands alone.`,
+		Example: `  mlam report bench.txt
+  mlam report old.txt new.txt peers.txt --out .out/report
+  mlam report sweep.jsonl --out .out/sweep`,
+		RunE: func(cmd *cobra.Command, paths []string) error { return runReport(cmd, paths, out) },
+	}
+	cmd.Flags().StringVar(&out, "out", "", "`folder` for report.html, report.md and figures/")
+	return cmd
+}
+
+func runReport(cmd *cobra.Command, paths []string, out string) error {
+	if len(paths) == 0 {
+		return errors.New("name at least one file, as in: mlam report bench.txt")
+	}
+	r, err := report.Read(paths)
+	if err != nil {
+		return err
+	}
+	if out != "" {
+		if err := writeReport(cmd, r, out); err != nil {
+			return err
+		}
+	}
+	switch {
+	case wantsJSON(cmd):
+		return printJSON(cmd, r.Records()...)
+	case out == "":
+		_, err = fmt.Fprint(cmd.OutOrStdout(), r.Text())
+	default:
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s\n", filepath.Join(out, "report.html"), filepath.Join(out, "report.md"))
+	}
+	return err
+}
+
+func writeReport(cmd *cobra.Command, r *report.Report, out string) error {
+	if err := outdir.Check(out); err != nil {
+		return err
+	}
+	files, err := r.Files()
+	if err := errors.Join(err, cmd.Context().Err()); err != nil {
+		return err
+	}
+	return outdir.Write(out, files...)
+}

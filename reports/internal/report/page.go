@@ -1,0 +1,84 @@
+package report
+
+import (
+	"bytes"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"slices"
+	"strings"
+
+	"github.com/mlam/mlam/reports/internal/outdir"
+	"github.com/mlam/mlam/reports/internal/table"
+)
+
+//go:embed page.html
+var pageSource string
+
+var page = template.Must(template.New("page").Funcs(template.FuncMap{
+	"text":    table.Printable,
+	"percent": func(fraction float64) string { return fmt.Sprintf("%.1f", 100*fraction) },
+	"dataURL": func(svg []byte) template.URL {
+		return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(svg))
+	},
+}).Parse(pageSource))
+
+// Files returns report.html, which stands alone, and report.md with its figures.
+func (r *Report) Files() ([]outdir.File, error) {
+	sections := r.pages()
+	var html bytes.Buffer
+	if err := page.Execute(&html, sections); err != nil {
+		return nil, err
+	}
+	markdown, figures := markdown(sections)
+	return append([]outdir.File{{Name: "report.html", Data: html.Bytes()}, {Name: "report.md", Data: markdown}}, figures...), nil
+}
+
+func markdown(sections []section) (text []byte, figures []outdir.File) {
+	out := bytes.NewBufferString("# Results\n")
+	for _, s := range sections {
+		fmt.Fprintf(out, "\n## %s\n", table.EscapeMarkdown(s.Title))
+		if s.Table != nil {
+			fmt.Fprint(out, "\n", s.Table.markdown())
+		}
+		for _, note := range s.Notes {
+			fmt.Fprintf(out, "\n%s\n", table.EscapeMarkdown(note))
+		}
+		for i, f := range s.Figures {
+			// Sections with figures have titles of ours, so no name in a file reaches a path.
+			path := fmt.Sprintf("figures/%s-%d.svg", strings.ReplaceAll(strings.ToLower(s.Title), " ", "-"), i+1)
+			fmt.Fprintf(out, "\n![%s](%s)\n", table.EscapeMarkdown(f.Title), path)
+			figures = append(figures, outdir.File{Name: path, Data: f.SVG})
+		}
+	}
+	return out.Bytes(), figures
+}
+
+// markdown puts the labels in a column of their own, and lists skipped rows below.
+func (g *grouped) markdown() string {
+	t := table.New(slices.Concat([]string{"workload"}, g.Header)...)
+	var skipped strings.Builder
+	for _, group := range g.Groups {
+		label := group.Label
+		for _, row := range group.Rows {
+			if row.Skipped != "" {
+				fmt.Fprintf(&skipped, "\n- Skipped %s\n", table.EscapeMarkdown(strings.TrimSpace(row.Cells[0]+" on "+group.Label)+": "+row.Skipped))
+				continue
+			}
+			t.Add(slices.Concat([]string{label}, row.Cells)...)
+			label = ""
+		}
+	}
+	if !slices.ContainsFunc(g.Groups, func(g group) bool { return g.Label != "" }) {
+		t = g.flat()
+	}
+	return t.Markdown() + strings.ReplaceAll(skipped.String(), "\n\n", "\n")
+}
+
+// HasBars reports whether the page needs a column for them.
+func (g *grouped) HasBars() bool {
+	return slices.ContainsFunc(g.Groups, func(g group) bool {
+		return slices.ContainsFunc(g.Rows, func(r row) bool { return r.Bar > 0 })
+	})
+}

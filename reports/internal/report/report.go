@@ -1,0 +1,166 @@
+// Package report sets benchmark results side by side, as text for a terminal,
+// Markdown, one self-contained HTML page, or JSON records.
+//
+// Benchmarks whose names differ only in impl= form a workload, and workloads are
+// grouped by model=. Any other benchmark is listed with its time.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/table"
+)
+
+// A Report is the results of some files, ready to be written.
+type Report struct {
+	files  []*benchfile.File
+	matrix *matrix
+	label  func(origin, name) string
+	added  []section
+}
+
+// Read returns the report on the files at these paths.
+func Read(paths []string) (*Report, error) {
+	r := &Report{}
+	for _, path := range paths {
+		file, err := benchfile.Read(path)
+		if err != nil {
+			return nil, err
+		}
+		r.files = append(r.files, file)
+	}
+	r.matrix = newMatrix(r.files)
+	r.label = r.matrix.labeller()
+	return r, nil
+}
+
+// A section is a heading and what stands under it, in any format.
+type section struct {
+	Title   string
+	Notes   []string
+	Table   *grouped
+	Figures []Figure
+}
+
+// A Figure is a picture and the text that stands for it.
+type Figure struct {
+	Title string
+	SVG   []byte
+}
+
+// Add appends a section on something other than benchmarks.
+func (r *Report) Add(title string, t *table.Table, figures []Figure) {
+	r.added = append(r.added, section{Title: title, Table: plain(t), Figures: figures})
+}
+
+// caveats returns a line on each of a file's peers, and on its failure.
+func caveats(file *benchfile.File) (lines []string) {
+	for _, peer := range file.Values("peer") {
+		lines = append(lines, "Peer: "+peer)
+	}
+	if len(file.Failures) > 0 {
+		lines = append(lines, "The run failed, so rows may be missing: "+file.Failures[0])
+	}
+	return lines
+}
+
+// tables returns a section a model.
+func (r *Report) tables() (sections []section) {
+	for _, workloads := range r.matrix.byModel() {
+		sections = append(sections, section{Title: cmp.Or(workloads[0].model, "Benchmarks"), Table: r.sideBySide(workloads)})
+	}
+	return sections
+}
+
+func (r *Report) sideBySide(workloads []*workload) *grouped {
+	g := &grouped{Header: []string{"impl", "time", "±", "speed-up", "95% interval", "bytes/word", "allocs/op", "wrong"}}
+	for _, w := range workloads {
+		block := group{Label: r.label(w.origin, w.name)}
+		for _, e := range w.entries {
+			block.Rows = append(block.Rows, w.row(e))
+		}
+		if len(w.entries) == 1 && w.entries[0].impl == "" {
+			g.Header[0], block.Rows[0].Cells[0], block.Label = "benchmark", block.Label, ""
+		}
+		g.Groups = append(g.Groups, block)
+	}
+	return g.withoutEmptyColumns()
+}
+
+// byteCount is a size given twice, of which one line has room only for the rounded form.
+var byteCount = regexp.MustCompile(`\d+ bytes \(([^)]+)\)`)
+
+func (w *workload) row(e *entry) row {
+	if e.result == nil {
+		return row{Cells: []string{e.impl}, Skipped: byteCount.ReplaceAllString(e.skipped, "$1")}
+	}
+	time, spread := formatTime(e.result)
+	var ratio, interval string
+	bar := 0.0
+	if by, ok := w.speedup(e); ok {
+		ratio, interval, bar = multiple(by.Center), by.Interval(multiple), barLength(by.Center)
+	} else if e.timed() && len(w.entries) > 1 {
+		ratio, bar = "baseline", barLength(1)
+	}
+	count := func(value *float64, unit string) string {
+		if value == nil {
+			return ""
+		}
+		return benchfile.FormatValue(*value, unit)
+	}
+	return row{Bar: bar, Cells: []string{
+		e.impl, time, spread, ratio, interval,
+		count(e.bytes, "bytes/word"), count(e.median("allocs/op"), "allocs/op"), count(e.median(wrongAnswers), wrongAnswers),
+	}}
+}
+
+// formatTime returns a median, and its interval as a percentage if it has one.
+func formatTime(b *benchfile.Benchmark) (time, spread string) {
+	if times(b) == nil {
+		return "", ""
+	}
+	summary := summarize(times(b))
+	if !math.IsInf(summary.Hi, 0) {
+		spread = summary.PctRangeString()
+	}
+	return benchfile.FormatValue(summary.Center, benchfile.Time), spread
+}
+
+const wrongAnswers = "wrong-answers"
+
+// barLength puts every speed-up from 0.1× to 100,000× on one scale.
+func barLength(speedup float64) float64 { return min(max((math.Log10(speedup)+1)/6, 0.01), 1) }
+
+// multiple writes a ratio to two significant digits, or as a whole number: 0.52×, 1.7×, 30×, 1234×.
+func multiple(ratio float64) string {
+	decimals := int(min(max(1-math.Floor(math.Log10(ratio*1.005)), 0), 6))
+	return strconv.FormatFloat(ratio, 'f', decimals, 64) + "×"
+}
+
+// pages returns all that the Markdown and the HTML page show.
+func (r *Report) pages() []section {
+	if len(r.files) == 0 {
+		return r.added
+	}
+	return slices.Concat([]section{r.introduction()}, r.tables(), r.plots(), r.across(), r.added)
+}
+
+func (r *Report) introduction() section {
+	t := table.New("file", "commit", "CPU", "system", "Go", "kernel path", "benchmarks")
+	notes := []string{
+		"A time is the median for one op, or for one query of a batch, and ± is its 95% interval, which takes 6 samples. " +
+			"A speed-up and its interval come from trimmed means. Wrong answers are counted on a fixed set of queries.",
+	}
+	for _, file := range r.files {
+		fact := func(key string) string { return cmp.Or(file.Value(key), "unknown") }
+		t.Add(file.Path, fact("commit"), fact("cpu"), fact("goos")+"/"+fact("goarch"), fact("go"), fact("kernel"), fmt.Sprint(len(file.Benchmarks)))
+		notes = append(notes, caveats(file)...)
+	}
+	return section{Title: "Setting", Notes: notes, Table: plain(t)}
+}
