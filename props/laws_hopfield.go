@@ -8,6 +8,7 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/hopfield"
+	"github.com/mlam/mlam/props/theory"
 )
 
 // The methods by which a Hopfield network may show its inside.
@@ -262,10 +263,7 @@ var magnetSets = family{work: largeWork, stride: 100, narrow: func(r recipe) rec
 // meanField allows six standard deviations of the overlap, and twenty neurons.
 func meanField(t *trial) {
 	temperature, neurons := t.model.Hopfield.Temperature, float64(t.shape.Length)
-	want := 1.0
-	for range 200 {
-		want = math.Tanh(want / temperature)
-	}
+	want := theory.MeanFieldOverlap(temperature)
 	spread := 1 - want*want
 	allowed := 6*math.Sqrt(spread/(neurons*(1-spread/temperature))) + 20/neurons
 	answer := hopfield.Encode(t.shape, t.ask(t.words[0]).word)

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"context"
 	"iter"
 	"math"
 	"math/bits"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/props/theory"
 )
 
 // This file has the laws on Definition 2's success, over all erasure patterns.
@@ -72,7 +74,7 @@ func fitsBefore(set *impls.Set, rank int, query impls.Word) bool {
 
 func exactSuccess(t *trial) {
 	for r := range t.shape.Length + 1 {
-		got, want := t.success(t.memory, t.set, r, true), 1-setError(t.set, r)
+		got, want := t.success(t.memory, t.set, r, true), 1-must(theory.SetError(context.Background(), t.set, r))
 		if math.Abs(got-want) > sumRounding {
 			t.failf("success with %d erasures is %v, want %v", r, got, want)
 		}
@@ -136,7 +138,8 @@ func theorem4(t *trial) {
 		sets++
 	}
 	for r, sum := range sums {
-		if want := 1 - meanError(t.shape, len(t.words), r); math.Abs(sum/sets-want) > sumRounding {
+		want := 1 - must(theory.New(t.shape, int64(len(t.words)), r)).MLError().Float64()
+		if math.Abs(sum/sets-want) > sumRounding {
 			t.failf("over all %v sets of this size, success with %d erasures is %v, want %v", sets, r, sum/sets, want)
 		}
 	}
