@@ -25,6 +25,7 @@ type File struct {
 
 	units benchfmt.UnitMetadataMap
 	byID  map[ID]*Benchmark
+	noted map[Fact]bool
 }
 
 // A Fact is a "# key: value" comment, or a line of go test's that describes the machine.
@@ -65,8 +66,11 @@ func (f *File) Value(key string) string { return strings.Join(f.Values(key), ", 
 
 // Note adds a fact, unless the file has it.
 func (f *File) Note(key, value string) {
-	if fact := (Fact{key, value}); !slices.Contains(f.Facts, fact) {
-		f.Facts = append(f.Facts, fact)
+	if fact := (Fact{key, value}); !f.noted[fact] {
+		if f.noted == nil {
+			f.noted = map[Fact]bool{}
+		}
+		f.noted[fact], f.Facts = true, append(f.Facts, fact)
 	}
 }
 

@@ -120,7 +120,7 @@ func (p listedPackage) hasBenchmarks() bool {
 func (s *side) build(ctx context.Context, patterns []string) error {
 	list, err := s.goCommand(ctx, append([]string{"list", "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles", "--"}, patterns...)...)
 	if err != nil {
-		return fmt.Errorf("does not compile: %w", err)
+		return fmt.Errorf("does not compile, or lacks a package of --pkg: %w", err)
 	}
 	for decoder := json.NewDecoder(strings.NewReader(list)); decoder.More(); {
 		var p listedPackage

@@ -105,8 +105,11 @@ func (c *Comparison) unlikeMachines() string {
 }
 
 func (c *Comparison) addNotes() {
+	removed := map[string]bool{}
 	for _, row := range c.Rows {
-		if row.Reason != "" {
+		if row.Verdict == Removed {
+			removed[row.Name] = true
+		} else if row.Reason != "" {
 			c.note("%s", row.Reason)
 		} else if row.Verdict == InDoubt && !row.Change.Bounded() {
 			c.note("The budget ended before some benchmarks had the 8 rounds that an interval takes: raise --budget or narrow --bench.")
@@ -118,8 +121,7 @@ func (c *Comparison) addNotes() {
 		}
 	}
 	for _, skipped := range c.Head.Values("skipped") {
-		name, _, _ := strings.Cut(skipped, ": ")
-		if slices.ContainsFunc(c.Rows, func(r Row) bool { return r.Verdict == Removed && r.Name == name }) {
+		if name, _, _ := strings.Cut(skipped, ": "); removed[name] {
 			c.note("Head skipped %s", skipped)
 		}
 	}
