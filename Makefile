@@ -21,6 +21,12 @@ help: ## list the targets
 test: ## run the tests and the laws, with a fixed seed
 	go test ./...
 
+soak: ## run the laws on fresh seeds with 100 times the cases, and each planted bug on 20 seeds
+	RAPID_SEED=0 RAPID_CHECKS=10000 MLAM_SEEDS=20 go test ./props -count=1 -timeout 0
+
+fuzz: ## feed the laws to the fuzzer for a minute
+	go test ./props -run '^$$' -fuzz FuzzLaws -fuzztime 1m -fuzzminimizetime 1x
+
 lint: ## run golangci-lint on every module
 	for module in $(MODULES); do (cd $$module && $(LINT) run ./...) || exit; done
 

@@ -23,11 +23,14 @@ func (x *Index) search(dst, query impls.Word) impls.Outcome {
 	if x.scanner.tryHeaviest(dst, query) {
 		return impls.Found
 	}
-	var room packed.Room
-	defer room.Release()
-	var q packed.Query
-	q.Value, q.Known = room.Pack(&x.scanner.codec, query)
-	row := x.find(&q)
+	row, done := x.findByOneSymbol(query)
+	if !done {
+		var room packed.Room
+		defer room.Release()
+		var q packed.Query
+		q.Value, q.Known = room.Pack(&x.scanner.codec, query)
+		row = x.find(&q)
+	}
 	if row == nil {
 		copy(dst, query)
 		return impls.NoMatch
@@ -36,22 +39,35 @@ func (x *Index) search(dst, query impls.Word) impls.Outcome {
 	return impls.Found
 }
 
+// findByOneSymbol is find for a short query that shows one symbol or none, and is not worth packing.
+func (x *Index) findByOneSymbol(query impls.Word) (row []uint64, done bool) {
+	c, only, shown := &x.scanner.codec, span{0, 1}, 0
+	if len(query) > shortWord {
+		return nil, false
+	}
+	for position, symbol := range query {
+		if symbol != impls.Erased {
+			if shown++; shown > 1 || x.spans == nil {
+				return nil, false
+			}
+			only = x.spans[position*c.Alphabet+int(symbol)]
+		}
+	}
+	if only.to == 0 {
+		return nil, true
+	}
+	return c.Row(x.scanner.rows, int(only.from)), true
+}
+
 // find returns the row of the first word that fits q, or nil.
 func (x *Index) find(q *packed.Query) []uint64 {
-	c, shown, last := &x.scanner.codec, 0, 0
-	for j, known := range q.Known {
-		if shown += bits.OnesCount64(known & c.Ones); known != 0 {
-			last = j
-		}
+	c, shown := &x.scanner.codec, 0
+	for _, known := range q.Known {
+		shown += bits.OnesCount64(known & c.Ones)
 	}
-	if shown == 0 {
-		return c.Row(x.scanner.rows, 0)
-	}
-	if shown == 1 && x.spans != nil {
-		if s := x.spanOf(last, q.Value[last], q.Known[last]); s.to > 0 {
-			return c.Row(x.scanner.rows, int(s.from))
-		}
-		return nil
+	if shown < 2 && (x.spans != nil || shown == 0) {
+		from, to := x.span(q)
+		return x.scan(q, from, to)
 	}
 	known := x.sketcher.sketch(c, q.Known)
 	matches := float64(x.scanner.count) / float64(uint64(1)<<int(min(60, float64(shown)*x.entropy)))
