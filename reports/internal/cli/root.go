@@ -32,6 +32,8 @@ func subcommands() []*cobra.Command {
 		newReport(),
 		// One subcommand a line.
 		newRecall(),
+		newTheory(),
+		newEval(),
 	}
 }
 

@@ -1,0 +1,64 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/mlam/mlam/impls"
+)
+
+func TestIndependentSimulation(t *testing.T) {
+	data, err := os.ReadFile("testdata/simulated.tsv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, line := range strings.Split(strings.TrimSpace(string(data)), "\n")[2:] {
+		var model string
+		var want, theirError float64
+		sweep := Sweep{Counts: make([]int, 1), Channels: erase(0), Trials: 20_000}
+		if _, err := fmt.Sscan(line, &model, &sweep.Shape.Alphabet, &sweep.Shape.Length, &sweep.Counts[0], &sweep.Channels[0].Erased, &want, &theirError); err != nil {
+			t.Fatal(err)
+		}
+		sweep.Contenders = Models(model)
+		row := run(t, sweep)[0]
+		ourError := (row.High - row.Low) / (2 * normal975)
+		apart := math.Abs(row.Error-want) / math.Hypot(ourError, theirError)
+		t.Logf("%s: %v, %.1f standard errors apart", line, row.Error, apart)
+		if apart > 4 {
+			t.Error("more than 4")
+		}
+	}
+}
+
+func TestIntervalCoversEquation2(t *testing.T) {
+	const seeds = 400
+	for _, c := range []struct {
+		name                            string
+		alphabet, length, count, erased int
+		trials                          int
+		most                            float64
+	}{
+		{"tiny sets, on which errors cluster", 3, 3, 3, 2, 1000, 0.985},
+		{"few sets", 8, 4, 400, 1, 400, 0.995},
+		{"often no error at all", 16, 3, 3, 1, 300, 1},
+	} {
+		sweep := Sweep{
+			Shape: impls.Shape{Alphabet: c.alphabet, Length: c.length}, Counts: []int{c.count},
+			Channels: erase(c.erased), Contenders: Models("ml"), Trials: c.trials,
+		}
+		covered := 0.0
+		for sweep.Seed = range uint64(seeds) {
+			if row := run(t, sweep)[0]; row.Low <= row.MLError.Float64() && row.MLError.Float64() <= row.High {
+				covered++
+			}
+		}
+		t.Logf("%s: covered in %v of the seeds", c.name, covered/seeds)
+		// 0.92 is three standard errors below 0.95.
+		if covered/seeds < 0.92 || covered/seeds > c.most {
+			t.Errorf("want 0.92 to %v", c.most)
+		}
+	}
+}

@@ -1,0 +1,194 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/outdir"
+	"github.com/mlam/mlam/reports/internal/table"
+)
+
+// Text returns the rows for a terminal: a table for each set and shape.
+func (rows Rows) Text() string {
+	var sections []string
+	for _, group := range groupBy(rows, Row.subject) {
+		section := table.Printable(group.heading()) + "\n\n" + group.table().Text() + "\n"
+		for _, note := range group.notes() {
+			section += table.Printable(note) + "\n"
+		}
+		sections = append(sections, section)
+	}
+	return strings.Join(sections, "\n")
+}
+
+// Markdown returns what Text does, as Markdown.
+func (rows Rows) Markdown() string {
+	var sections []string
+	for _, group := range groupBy(rows, Row.subject) {
+		section := "**" + table.EscapeMarkdown(group.heading()) + "**\n\n" + group.table().Markdown() + "\n"
+		for _, note := range group.notes() {
+			section += "- " + table.EscapeMarkdown(note) + "\n"
+		}
+		sections = append(sections, section)
+	}
+	return strings.Join(sections, "\n")
+}
+
+// CSV returns the fields of each row, under their JSON names.
+func (rows Rows) CSV() string {
+	t := table.New("model", "impl", "set", "alphabet", "length", "count", "erased", "flipped", "seed", "trials", "sets",
+		"ml_error", "ml_method", "entropy_bits", "model_bits", "skipped",
+		"error", "low", "high", "exact", "symbol_error", "bytes", "ns_per_query")
+	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
+	for _, r := range rows {
+		cells := []string{
+			r.Model, r.Impl, r.Set, strconv.Itoa(r.Alphabet), strconv.Itoa(r.Length), strconv.Itoa(r.Count),
+			strconv.Itoa(r.Erased), strconv.Itoa(r.Flipped), strconv.FormatUint(r.Seed, 10), strconv.Itoa(r.Trials), strconv.Itoa(r.Sets),
+			r.floorText(10), string(r.MLMethod), number(r.EntropyBits), number(r.ModelBits), r.Skipped,
+		}
+		if r.Result != nil {
+			cells = append(cells, number(r.Error), number(r.Low), number(r.High), strconv.FormatBool(r.Exact),
+				number(r.SymbolError), strconv.Itoa(r.Bytes), number(r.NanosPerQuery))
+		}
+		t.Add(cells...)
+	}
+	return t.CSV()
+}
+
+// Save writes eval.csv, the Figures, and eval.md, which shows those and the
+// tables. A failure leaves the files that dir had.
+func (rows Rows) Save(dir string) error {
+	files, page := []outdir.File{{Name: "eval.csv", Data: []byte(rows.CSV())}}, "# Evaluation\n\n"+rows.Markdown()
+	for _, f := range rows.Figures() {
+		files = append(files, outdir.File{Name: f.Name, Data: f.SVG})
+		page += fmt.Sprintf("\n![%s](%s)\n", table.EscapeMarkdown(f.Title), f.Name)
+	}
+	return outdir.Write(dir, append(files, outdir.File{Name: "eval.md", Data: []byte(page)})...)
+}
+
+// groupBy splits rows by a key, in order of first appearance.
+func groupBy(rows Rows, key func(Row) string) (groups []Rows) {
+	places := map[string]int{}
+	for _, row := range rows {
+		name := key(row)
+		if _, seen := places[name]; !seen {
+			places[name], groups = len(groups), append(groups, nil)
+		}
+		groups[places[name]] = append(groups[places[name]], row)
+	}
+	return groups
+}
+
+func (r Row) subject() string { return fmt.Sprintf("%s, A=%d, n=%d", r.Set, r.Alphabet, r.Length) }
+
+func (r Row) floorText(digits int) string {
+	if r.MLError == nil {
+		return ""
+	}
+	return r.MLError.Text(digits)
+}
+
+// A parameter is a column if rows differ in it, and else part of their heading.
+type parameter struct {
+	name string
+	of   func(Row) uint64
+}
+
+var (
+	byCount    = parameter{"count", func(r Row) uint64 { return uint64(r.Count) }}
+	byErased   = parameter{"erased", func(r Row) uint64 { return uint64(r.Erased) }}
+	byFlipped  = parameter{"flipped", func(r Row) uint64 { return uint64(r.Flipped) }}
+	parameters = []parameter{
+		byCount, byErased, byFlipped,
+		{"trials", func(r Row) uint64 { return uint64(r.Trials) }},
+		{"seed", func(r Row) uint64 { return r.Seed }},
+	}
+)
+
+func (rows Rows) differIn(p parameter) bool {
+	return slices.ContainsFunc(rows, func(r Row) bool { return p.of(r) != p.of(rows[0]) })
+}
+
+// setting returns the subject and those of the parameters that are not 0.
+func (r Row) setting(parameters []parameter) string {
+	text := r.subject()
+	for _, p := range parameters {
+		if p.of(r) != 0 {
+			text += fmt.Sprintf(", %s %d", p.name, p.of(r))
+		}
+	}
+	return text
+}
+
+func (rows Rows) heading() string {
+	return rows[0].setting(slices.DeleteFunc(slices.Clone(parameters), rows.differIn))
+}
+
+func (rows Rows) table() *table.Table {
+	varying := slices.DeleteFunc(slices.Clone(parameters), func(p parameter) bool { return !rows.differIn(p) })
+	t := table.New()
+	for _, p := range varying {
+		t.Header = append(t.Header, p.name)
+	}
+	t.Header = append(t.Header, "model", "error", "95% interval", "ML floor", "symbol error", "model bits", "bytes", "bytes/H", "time")
+	for _, r := range rows {
+		var cells []string
+		for _, p := range varying {
+			cells = append(cells, strconv.FormatUint(p.of(r), 10))
+		}
+		t.Add(append(cells, r.cells()...)...)
+	}
+	return t
+}
+
+func (r Row) cells() []string {
+	bits := ""
+	if r.ModelBits > 0 {
+		bits = wholeBits(r.ModelBits)
+	}
+	if r.Result == nil {
+		return []string{r.label(), "skipped", "", r.floorText(4), "", bits}
+	}
+	interval, overEntropy := fmt.Sprintf("%.3g-%.3g", r.Low, r.High), ""
+	if r.Exact {
+		interval = "exact"
+	}
+	if r.EntropyBits > 0 {
+		overEntropy = benchfile.FormatValue(r.HeldOverEntropy(), "") + "×"
+	}
+	return []string{
+		r.label(), fmt.Sprintf("%.4g", r.Error), interval, r.floorText(4), fmt.Sprintf("%.3g", r.SymbolError),
+		bits, strconv.Itoa(r.Bytes), overEntropy, benchfile.FormatValue(r.NanosPerQuery/1e9, "sec"),
+	}
+}
+
+func wholeBits(bits float64) string { return strconv.FormatFloat(bits, 'f', 0, 64) }
+
+// HeldOverEntropy returns the size that the memory held as a multiple of H. The row must have a Result.
+func (r Row) HeldOverEntropy() float64 { return 8 * float64(r.Bytes) / r.EntropyBits }
+
+var floorNotes = map[Method]string{
+	Equation:   "The ML floor is equation (2).",
+	Enumerated: "The ML floor is exact for this set.",
+	Simulated:  "The ML floor is the ML rule's error on the same queries.",
+	"":         "The ML floor under flips is left out where the sets are too large to scan.",
+}
+
+func (rows Rows) notes() []string {
+	notes := []string{"The queries are stored words, damaged: this is recall, not accuracy on new data."}
+	if !rows.differIn(byCount) {
+		notes = append(notes, fmt.Sprintf("H, the entropy of a set of this size, is %s bits.", wholeBits(rows[0].EntropyBits)))
+	}
+	for _, group := range groupBy(rows, func(r Row) string { return string(r.MLMethod) }) {
+		notes = append(notes, floorNotes[group[0].MLMethod])
+	}
+	for _, group := range groupBy(rows, func(r Row) string { return r.label() + r.Skipped }) {
+		if r := group[0]; r.Skipped != "" {
+			notes = append(notes, fmt.Sprintf("%s is skipped: %s.", r.label(), r.Skipped))
+		}
+	}
+	return notes
+}

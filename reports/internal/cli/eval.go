@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/reports/eval"
+	"github.com/mlam/mlam/reports/internal/outdir"
+)
+
+type evalFlags struct {
+	shape                   impls.Shape
+	counts, erased, flipped numberList
+	models, impls           []string
+	trials                  int
+	seed                    uint64
+	memory                  byteSize
+	out                     string
+}
+
+func newEval() *cobra.Command {
+	f := evalFlags{memory: impls.DefaultBudget}
+	cmd := &cobra.Command{
+		Use:   "eval --alphabet A --length n --count m (--erased r | --flipped k)",
+		Short: "Measure each model's error, memory and time beside the ML floor",
+		Long: `Store words in each model, send stored words with symbols erased or flipped, and
+count the wrong answers. Timings aside, a row depends only on --seed and its own
+parameters, so a sweep can be split over machines and its --json lines concatenated.`,
+		Example: `  mlam eval --alphabet 256 --length 4 --count 4000 --erased 2
+  mlam eval --alphabet 256 --length 4 --count 2..8192:x2 --erased 1,2 --model ml --model gbnn --out sweep
+  mlam eval --alphabet 2 --length 256 --count 10..50:10 --flipped 25 --model hopfield:rule=storkey --trials 1000`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			sweep, err := f.sweep(cmd)
+			if err != nil {
+				return err
+			}
+			return runSweep(cmd, sweep, f.out)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	addShapeFlags(cmd, &f.shape)
+	flags.Var(&f.counts, "count", "stored words, m: "+numberListHelp)
+	flags.Var(&f.erased, "erased", "erased symbols a query, r: a list or a range")
+	flags.Var(&f.flipped, "flipped", "changed symbols a query: a list or a range")
+	flags.StringArrayVar(&f.models, "model", nil, "a `model` as name[:key=value,...]; may be repeated (default: each model)")
+	flags.StringSliceVar(&f.impls, "impl", []string{eval.DefaultImpl}, "an implementation's `name`; may be repeated")
+	flags.IntVar(&f.trials, "trials", eval.DefaultTrials, "queries a row")
+	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
+	flags.Var(&f.memory, "memory", "the most that one memory may hold")
+	flags.StringVar(&f.out, "out", "", "also write CSV, Markdown and plots to this `folder`")
+	cmd.MarkFlagsOneRequired("erased", "flipped")
+	return cmd
+}
+
+func addShapeFlags(cmd *cobra.Command, shape *impls.Shape) {
+	cmd.Flags().IntVar(&shape.Alphabet, "alphabet", 0, "alphabet size, A")
+	cmd.Flags().IntVar(&shape.Length, "length", 0, "word length, n")
+}
+
+// requireFlags names the first of the flags that was not given.
+func requireFlags(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if !cmd.Flags().Changed(name) {
+			return fmt.Errorf("--%s is missing (see %s --help)", name, cmd.CommandPath())
+		}
+	}
+	return nil
+}
+
+func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
+	sweep := eval.Sweep{Trials: f.trials, Seed: f.seed, Options: []impls.Option{impls.Budget(int64(f.memory))}}
+	if f.trials == 0 {
+		return sweep, errors.New("--trials is 0, want 1 or more")
+	}
+	if len(f.erased)*len(f.flipped) > eval.MaxRows {
+		return sweep, fmt.Errorf("--erased and --flipped make more than %d rows", eval.MaxRows)
+	}
+	for _, erased := range f.erased.orZero() {
+		for _, flipped := range f.flipped.orZero() {
+			sweep.Channels = append(sweep.Channels, fixtures.Channel{Erased: erased, Flipped: flipped})
+		}
+	}
+	for _, contender := range eval.Models(f.models...) {
+		for _, contender.Impl = range f.impls {
+			sweep.Contenders = append(sweep.Contenders, contender)
+		}
+	}
+	sweep.Shape, sweep.Counts = f.shape, f.counts
+	return sweep, requireFlags(cmd, "alphabet", "length", "count")
+}
+
+// runSweep prints JSON lines as they are finished, so an interrupted sweep keeps them.
+func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
+	if out != "" {
+		if err := outdir.Check(out); err != nil {
+			return err
+		}
+	}
+	bar := newProgress(cmd)
+	sweep.Progress = func(done, total int) { bar.show("queries", done, total) }
+	if wantsJSON(cmd) {
+		sweep.Emit = func(row eval.Row) error {
+			bar.clear()
+			return printJSON(cmd, row)
+		}
+	}
+	rows, err := sweep.Run(cmd.Context())
+	bar.clear()
+	if err == nil && !wantsJSON(cmd) {
+		_, err = io.WriteString(cmd.OutOrStdout(), rows.Text())
+	}
+	if err != nil || out == "" {
+		return err
+	}
+	return rows.Save(out)
+}
