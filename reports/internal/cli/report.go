@@ -45,7 +45,7 @@ func runReport(cmd *cobra.Command, paths []string, out string) error {
 	}
 	switch {
 	case wantsJSON(cmd):
-		return printJSON(cmd, r.Records()...)
+		return errors.Join(printJSON(cmd, r.Records()...), printJSON(cmd, r.Evaluation()...))
 	case out == "":
 		_, err = fmt.Fprint(cmd.OutOrStdout(), r.Text())
 	default:

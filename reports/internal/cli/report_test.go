@@ -31,3 +31,23 @@ func TestReport(t *testing.T) {
 		}
 	}
 }
+
+func TestReportPlotsTheLinesOfSeparateEvaluations(t *testing.T) {
+	point := func(count string) string {
+		return mlam(t, "", "eval", "--alphabet", "4", "--length", "4", "--erased", "2", "--trials", "50", "--model", "ml", "--json", "--count", count).stdout
+	}
+	first, second := point("10"), point("20")
+	saveRuns(t, first, second)
+	if got := mlam(t, "", "report", "old.txt", "new.txt", "--out", "out", "--json"); got.code != exitSuccess || got.stdout != first+second {
+		t.Fatalf("got %+v, want the lines\n%s", got, first+second)
+	}
+	for name, want := range map[string]string{"report.html": `<img alt="Word error`, "report.md": "ML floor", "figures/evaluation-1.svg": "stored words"} {
+		if text, err := os.ReadFile("out/" + name); !strings.Contains(string(text), want) {
+			t.Errorf("%s lacks %q: %v", name, want, err)
+		}
+	}
+	saveRuns(t, first+"{\"model\":", "")
+	if got := mlam(t, "", "report", "old.txt"); got.code != exitError || !strings.Contains(got.stderr, "old.txt: line 2") {
+		t.Errorf("a line cut short gives %+v", got)
+	}
+}

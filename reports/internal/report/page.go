@@ -42,6 +42,9 @@ func markdown(sections []section) (text []byte, figures []outdir.File) {
 		if s.Table != nil {
 			fmt.Fprint(out, "\n", s.Table.markdown())
 		}
+		if s.Evaluation != nil {
+			fmt.Fprint(out, "\n", s.Evaluation.Markdown())
+		}
 		for _, note := range s.Notes {
 			fmt.Fprintf(out, "\n%s\n", table.EscapeMarkdown(note))
 		}

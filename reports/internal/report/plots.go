@@ -55,7 +55,7 @@ func familiesInLength(w *workload) []name {
 }
 
 // growth plots each family of two or more workloads along the value of a key.
-func (r *Report) growth(key, axis string, families func(*workload) []name) (figures []Figure) {
+func (r *Report) growth(key, axis string, families func(*workload) []name) (figures []picture) {
 	type member struct {
 		*workload
 		family name
@@ -87,7 +87,7 @@ func (r *Report) growth(key, axis string, families func(*workload) []name) (figu
 }
 
 // tradeoffs plots time against bytes a word for the largest set of each kind.
-func (r *Report) tradeoffs() (figures []Figure) {
+func (r *Report) tradeoffs() (figures []picture) {
 	sized := func(e *entry) bool { return e != nil && e.timed() && e.bytes != nil && *e.bytes > 0 }
 	candidates := slices.DeleteFunc(slices.Clone(r.matrix.workloads), func(w *workload) bool {
 		at := w.name.operation()
@@ -119,7 +119,7 @@ func (e *entry) point(x float64) figure.Point {
 }
 
 // draw plots a series an implementation, each in the same colour on every plot.
-func (r *Report) draw(like *workload, subject name, axis string, style figure.Style, points func(impl string) []figure.Point) Figure {
+func (r *Report) draw(like *workload, subject name, axis string, style figure.Style, points func(impl string) []figure.Point) picture {
 	plot := figure.Plot{
 		Title: strings.TrimPrefix(like.model+": "+r.label(like.origin, subject), ": "),
 		X:     figure.Axis{Label: axis, Log: true},
@@ -132,5 +132,5 @@ func (r *Report) draw(like *workload, subject name, axis string, style figure.St
 		}
 		plot.Series = append(plot.Series, series)
 	}
-	return Figure{plot.Title, plot.SVG()}
+	return picture{plot.Title, plot.SVG()}
 }

@@ -12,51 +12,68 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/internal/benchfile"
 	"github.com/mlam/mlam/reports/internal/table"
 )
 
 // A Report is the results of some files, ready to be written.
 type Report struct {
-	files  []*benchfile.File
-	matrix *matrix
-	label  func(origin, name) string
-	added  []section
+	files      []*benchfile.File
+	matrix     *matrix
+	label      func(origin, name) string
+	evaluation eval.Rows
 }
 
 // Read returns the report on the files at these paths.
 func Read(paths []string) (*Report, error) {
 	r := &Report{}
 	for _, path := range paths {
-		file, err := benchfile.Read(path)
-		if err != nil {
+		if err := r.read(path); err != nil {
 			return nil, err
 		}
-		r.files = append(r.files, file)
 	}
 	r.matrix = newMatrix(r.files)
 	r.label = r.matrix.labeller()
 	return r, nil
 }
 
+func (r *Report) read(path string) error {
+	text, err := benchfile.ReadText(path)
+	if err != nil {
+		return err
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, "\nBenchmark") { // which would follow a JSON log line
+		rows, err := eval.Read(strings.NewReader(text))
+		if err != nil {
+			return fmt.Errorf("%s: %w", path, err)
+		}
+		r.evaluation = append(r.evaluation, rows...)
+		return nil
+	}
+	file, err := benchfile.ParseSaved(path, text)
+	r.files = append(r.files, file)
+	return err
+}
+
+// Evaluation returns the lines of mlam eval --json among the files.
+func (r *Report) Evaluation() eval.Rows { return r.evaluation }
+
 // A section is a heading and what stands under it, in any format.
 type section struct {
-	Title   string
-	Notes   []string
-	Table   *grouped
-	Figures []Figure
+	Title      string
+	Notes      []string
+	Table      *grouped
+	Evaluation eval.Rows
+	Figures    []picture
 }
 
-// A Figure is a picture and the text that stands for it.
-type Figure struct {
+// A picture is a figure and the text that stands for it.
+type picture struct {
 	Title string
 	SVG   []byte
-}
-
-// Add appends a section on something other than benchmarks.
-func (r *Report) Add(title string, t *table.Table, figures []Figure) {
-	r.added = append(r.added, section{Title: title, Table: plain(t), Figures: figures})
 }
 
 // caveats returns a line on each of a file's peers, and on its failure.
@@ -144,11 +161,18 @@ func multiple(ratio float64) string {
 }
 
 // pages returns all that the Markdown and the HTML page show.
-func (r *Report) pages() []section {
-	if len(r.files) == 0 {
-		return r.added
+func (r *Report) pages() (sections []section) {
+	if r.files != nil {
+		sections = slices.Concat([]section{r.introduction()}, r.tables(), r.plots(), r.across())
 	}
-	return slices.Concat([]section{r.introduction()}, r.tables(), r.plots(), r.across(), r.added)
+	if r.evaluation != nil {
+		s := section{Title: "Evaluation", Evaluation: r.evaluation}
+		for _, f := range r.evaluation.Figures() {
+			s.Figures = append(s.Figures, picture{f.Title, f.SVG})
+		}
+		sections = append(sections, s)
+	}
+	return sections
 }
 
 func (r *Report) introduction() section {

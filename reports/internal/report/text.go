@@ -13,18 +13,21 @@ const (
 	indent        = "  "
 )
 
-// Text returns the tables in lines of at most 100 columns.
+// Text returns the tables, those of benchmarks in lines of at most 100 columns.
 func (r *Report) Text() string {
 	var lines []string
 	for _, file := range r.files {
 		lines = append(append(lines, file.Path+": "+cmp.Or(file.Setting(), "the machine is not recorded")), caveats(file)...)
 	}
-	for _, s := range slices.Concat(r.tables(), r.across(), r.added) {
+	for _, s := range slices.Concat(r.tables(), r.across()) {
 		lines = append(append(append(lines, "", s.Title), s.Notes...), s.Table.lines()...)
 	}
 	var text strings.Builder
 	for _, line := range lines {
 		wrap(&text, table.Printable(line))
+	}
+	if r.evaluation != nil {
+		text.WriteString("\n" + r.evaluation.Text())
 	}
 	return strings.TrimLeft(text.String(), "\n")
 }
