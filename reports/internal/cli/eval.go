@@ -21,17 +21,19 @@ type evalFlags struct {
 	seed                    uint64
 	memory                  byteSize
 	out                     string
+	words                   wordsFlags
 }
 
 func newEval() *cobra.Command {
 	f := evalFlags{memory: impls.DefaultBudget}
 	cmd := &cobra.Command{
-		Use:   "eval --alphabet A --length n --count m (--erased r | --flipped k)",
+		Use:   "eval (--words FILE [--length n] | --alphabet A --length n --count m) (--erased r | --flipped k)",
 		Short: "Measure each model's error, memory and time beside the ML floor",
 		Long: `Store words in each model, send stored words with symbols erased or flipped, and
 count the wrong answers. Timings aside, a row depends only on --seed and its own
 parameters, so a sweep can be split over machines and its --json lines concatenated.`,
-		Example: `  mlam eval --alphabet 256 --length 4 --count 4000 --erased 2
+		Example: `  mlam eval --words english --length 5 --erased 2
+  mlam eval --alphabet 256 --length 4 --count 4000 --erased 2
   mlam eval --alphabet 256 --length 4 --count 2..8192:x2 --erased 1,2 --model ml --model gbnn --out sweep
   mlam eval --alphabet 2 --length 256 --count 10..50:10 --flipped 25 --model hopfield:rule=storkey --trials 1000`,
 		Args: cobra.NoArgs,
@@ -55,6 +57,7 @@ parameters, so a sweep can be split over machines and its --json lines concatena
 	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
 	flags.Var(&f.memory, "memory", "the most that one memory may hold")
 	flags.StringVar(&f.out, "out", "", "also write CSV, Markdown and plots to this `folder`")
+	f.words.register(cmd)
 	cmd.MarkFlagsOneRequired("erased", "flipped")
 	return cmd
 }
@@ -92,8 +95,8 @@ func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
 			sweep.Contenders = append(sweep.Contenders, contender)
 		}
 	}
-	sweep.Shape, sweep.Counts = f.shape, f.counts
-	return sweep, requireFlags(cmd, "alphabet", "length", "count")
+	err := f.chooseWords(cmd, &sweep)
+	return sweep, err
 }
 
 // runSweep prints JSON lines as they are finished, so an interrupted sweep keeps them.

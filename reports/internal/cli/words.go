@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"unicode/utf8"
 
@@ -28,6 +29,11 @@ func (w *wordsFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&o.WeightColumn, "weight-column", "", "the table's `column` that weighs each row")
 	flags.StringVar(&o.Erasure, "erasure", dataset.DefaultErasure, "the `mark` of an unknown symbol")
 	flags.BoolVar(&o.IgnoreCase, "ignore-case", false, "read every letter as lower case")
+}
+
+// saysHowToRead reports whether a flag other than --words has left its default.
+func (w *wordsFlags) saysHowToRead() bool {
+	return !reflect.DeepEqual(w.options, dataset.Options{Erasure: dataset.DefaultErasure})
 }
 
 // open reads the data and prints its warnings. A small budget is meant for the
