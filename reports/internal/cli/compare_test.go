@@ -187,6 +187,7 @@ func BenchmarkBuffer(b *testing.B) {
 		t.Fatal(err)
 	}
 	t.Chdir(string(dir))
+	t.Setenv("GOARCH", "") // under an emulator, build for the real machine
 	out := t.TempDir()
 	got := mlam(t, "", "compare", "main~1", "main", "--benchtime", "1ms", "--out", out, "--json")
 	if got.code != exitNegative || !slices.Contains(verdictsOf(t, got.stdout), "Buffer allocs/op: regression") {

@@ -74,6 +74,7 @@ func newModule(t *testing.T, files map[string]string) gomodule.Dir {
 	t.Helper()
 	dir, err := gomodule.Create(filepath.Join(t.TempDir(), "a module"), files)
 	must(t, err)
+	t.Setenv("GOARCH", "") // under an emulator, build for the real machine
 	temporary := t.TempDir()
 	t.Setenv("TMPDIR", temporary)
 	t.Setenv("TMP", temporary)

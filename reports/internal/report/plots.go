@@ -118,14 +118,14 @@ func (e *entry) point(x float64) figure.Point {
 	return point
 }
 
-// draw plots a series an implementation, each in the same colour on every plot.
+// draw plots a series an implementation, each in the same colour on every plot of a model.
 func (r *Report) draw(like *workload, subject name, axis string, style figure.Style, points func(impl string) []figure.Point) picture {
 	plot := figure.Plot{
 		Title: strings.TrimPrefix(like.model+": "+r.label(like.origin, subject), ": "),
 		X:     figure.Axis{Label: axis, Log: true},
 		Y:     figure.Axis{Label: "time, ns", Log: true},
 	}
-	for _, impl := range r.matrix.impls {
+	for _, impl := range r.matrix.impls[like.model] {
 		series := figure.Series{Style: style, Points: points(impl)}
 		if series.Points != nil {
 			series.Name = impl

@@ -117,7 +117,7 @@ func (w *workload) speedup(e *entry) (change.Estimate, bool) {
 // A matrix is every workload of some files, in order of appearance.
 type matrix struct {
 	workloads []*workload
-	impls     []string
+	impls     map[string][]string // by model
 	byKey     map[workloadKey]*workload
 }
 
@@ -132,7 +132,7 @@ func keyOf(o origin, model string, n name) workloadKey {
 
 // newMatrix takes a row that several files have from the last of them.
 func newMatrix(files []*benchfile.File) *matrix {
-	m := &matrix{byKey: map[workloadKey]*workload{}}
+	m := &matrix{impls: map[string][]string{}, byKey: map[workloadKey]*workload{}}
 	for _, file := range files {
 		cpu, suffix := file.Value("cpu"), file.ProcsSuffix()
 		origins := map[string]origin{} // by workload, for a skipped row, which has neither package nor suffix
@@ -169,8 +169,8 @@ func (m *matrix) put(o origin, n name, e entry) {
 		w = &workload{origin: o, model: model, name: rest}
 		m.byKey[key], m.workloads = w, append(m.workloads, w)
 	}
-	if e.impl = n.get("impl"); !slices.Contains(m.impls, e.impl) {
-		m.impls = append(m.impls, e.impl)
+	if e.impl = n.get("impl"); !slices.Contains(m.impls[model], e.impl) {
+		m.impls[model] = append(m.impls[model], e.impl)
 	}
 	if own := w.find(e.impl); own != nil {
 		*own = e

@@ -107,11 +107,12 @@ func (c *Comparison) unlikeMachines() string {
 func (c *Comparison) addNotes() {
 	removed := map[string]bool{}
 	for _, row := range c.Rows {
-		if row.Verdict == Removed {
+		switch {
+		case row.Verdict == Removed:
 			removed[row.Name] = true
-		} else if row.Reason != "" {
+		case row.Reason != "":
 			c.note("%s", row.Reason)
-		} else if row.Verdict == InDoubt && !row.Change.Bounded() {
+		case row.Verdict == InDoubt && !row.Change.Bounded():
 			c.note("The budget ended before some benchmarks had the 8 rounds that an interval takes: raise --budget or narrow --bench.")
 		}
 	}
