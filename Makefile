@@ -24,8 +24,9 @@ test: ## run the tests and the laws, with a fixed seed
 soak: ## run the laws on fresh seeds with 100 times the cases, and each planted bug on 20 seeds
 	RAPID_SEED=0 RAPID_CHECKS=10000 MLAM_SEEDS=20 go test ./props -count=1 -timeout 0
 
-fuzz: ## feed the laws to the fuzzer for a minute
+fuzz: ## feed the laws and the file readers to the fuzzer
 	go test ./props -run '^$$' -fuzz FuzzLaws -fuzztime 1m -fuzzminimizetime 1x
+	for reader in Text Rows Image; do go test ./fixtures/dataset -run '^$$' -fuzz Fuzz$$reader -fuzztime 300000x || exit; done
 
 lint: ## run golangci-lint on every module
 	for module in $(MODULES); do (cd $$module && $(LINT) run ./...) || exit; done
@@ -44,7 +45,7 @@ bench-all: export MLAM_BENCH = all
 bench-all: bench ## the same on the full matrix
 
 peers: | $(OUT) ## race Roaring, Go maps, gonum, NumPy and faiss, on one thread
-	go test -C bench/peers -bench . -cpu 1 -count 6 -benchtime 100ms -timeout 0 $(FLAGS) | tee $(OUT)/peers.tmp
+	go test -C bench/peers -bench . -cpu 1 -count 6 -benchtime 50ms -timeout 0 $(FLAGS) | tee $(OUT)/peers.tmp
 	mv $(OUT)/peers.tmp $(OUT)/peers.txt
 	go run -C bench/peers ./goals $(abspath $(OUT))/peers.txt
 	@grep '^# skipped' $(OUT)/peers.txt || true
@@ -54,6 +55,15 @@ report: ## write the last benchmark run as Markdown and HTML
 
 compare: ## judge the working tree against BASE=main on the quick matrix
 	$(MLAM) compare $(BASE) --pkg ./bench --out $(OUT)/compare
+
+trials: ## measure how often compare is wrong, beside benchstat
+	go run ./reports/internal/trials $(FLAGS)
+
+results: bench-all peers ## rerun both, and rewrite reports/results
+	cp $(OUT)/bench.txt $(OUT)/peers.txt reports/results
+	go run -C bench/peers ./goals ../../reports/results/{peers,bench}.txt > $(OUT)/goals.md
+	mv $(OUT)/goals.md reports/results
+	$(MLAM) report reports/results/bench.txt --out reports/results
 
 reproduce: ## redraw the figures and tables of the paper and the lecture
 	$(MLAM) reproduce --out reports/paper

@@ -113,7 +113,8 @@ func (e *exam) ask(c *contender, answer answerer) (*answers, error) {
 func (e *exam) compare(got *answers) (err error) {
 	if e.key == nil {
 		if e.key, err = e.ask(e.reference, answerSingly); errors.Is(err, impls.ErrTooLarge) {
-			return nil // only packed forms hold this set
+			fmt.Printf("# unchecked: %s: %v\n", e.Name(catalog.Reference), err)
+			return nil
 		} else if err != nil {
 			return err
 		}

@@ -24,8 +24,11 @@ var (
 	cliques = workload.Workload{Model: "gbnn", Set: workload.Uniform(256, 8, 15_000), Queries: one(workload.Erase(4)), Batch: 1024}
 	codes   = workload.Workload{Model: "nearest", Set: workload.Uniform(2, 256, 100_000), Queries: one(workload.Flip(26)), Batch: 1024}
 
-	roarings = []bench.Guest{exact("ml", "roaring", newRoaring), exact("ml", "roaring-seek", newRoaringSeek)}
-	maps     = exact("ml", "maps", newPatternMaps)
+	roarings = []bench.Guest{
+		exact("ml", "roaring", roaringBy(intersect, false)), exact("ml", "roaring-sorted", roaringBy(intersect, true)),
+		exact("ml", "roaring-seek", roaringBy(leapfrog, false)), exact("ml", "roaring-seek-sorted", roaringBy(leapfrog, true)),
+	}
+	maps = exact("ml", "maps", newPatternMaps)
 )
 
 func one(q workload.Query) []workload.Query { return []workload.Query{q} }

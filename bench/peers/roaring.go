@@ -3,6 +3,7 @@
 package peers
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -14,22 +15,24 @@ import (
 type bitmaps struct {
 	set     *impls.Set
 	ranks   []*roaring.Bitmap
+	sizes   []uint64 // of ranks, if queries sort them
 	first   func(*bitmapScratch) (rank uint32, found bool)
 	scratch sync.Pool
 }
 
 type bitmapScratch struct {
 	shown     []*roaring.Bitmap
+	bySize    []uint64 // a size above an index into ranks
 	iterators []roaring.IntIterator
 }
 
-// newRoaring intersects with FastAnd, as the library's documentation advises.
-func newRoaring(set *impls.Set) (impls.Memory, error) { return newBitmaps(set, intersect), nil }
+// roaringBy returns a builder that finds the first common rank by first. If sorted,
+// it puts the smallest bitmaps in front, which pays where symbols are skewed.
+func roaringBy(first func(*bitmapScratch) (uint32, bool), sorted bool) impls.Builder {
+	return func(set *impls.Set) (impls.Memory, error) { return newBitmaps(set, first, sorted), nil }
+}
 
-// newRoaringSeek leapfrogs iterators instead, which stops at the first match.
-func newRoaringSeek(set *impls.Set) (impls.Memory, error) { return newBitmaps(set, leapfrog), nil }
-
-func newBitmaps(set *impls.Set, first func(*bitmapScratch) (uint32, bool)) *bitmaps {
+func newBitmaps(set *impls.Set, first func(*bitmapScratch) (uint32, bool), sorted bool) *bitmaps {
 	shape := set.Shape()
 	m := &bitmaps{set: set, ranks: make([]*roaring.Bitmap, shape.Length*shape.Alphabet), first: first}
 	for i := range m.ranks {
@@ -41,7 +44,9 @@ func newBitmaps(set *impls.Set, first func(*bitmapScratch) (uint32, bool)) *bitm
 		}
 	}
 	for _, bitmap := range m.ranks {
-		bitmap.RunOptimize()
+		if bitmap.RunOptimize(); sorted {
+			m.sizes = append(m.sizes, bitmap.GetCardinality())
+		}
 	}
 	return m
 }
@@ -55,10 +60,21 @@ func (m *bitmaps) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if s == nil {
 		s = &bitmapScratch{iterators: make([]roaring.IntIterator, shape.Length)}
 	}
-	s.shown = s.shown[:0]
+	s.shown, s.bySize = s.shown[:0], s.bySize[:0]
 	for position, symbol := range query {
-		if symbol != impls.Erased {
-			s.shown = append(s.shown, m.ranks[position*shape.Alphabet+int(symbol)])
+		if symbol == impls.Erased {
+			continue
+		}
+		if i := position*shape.Alphabet + int(symbol); m.sizes == nil {
+			s.shown = append(s.shown, m.ranks[i])
+		} else {
+			s.bySize = append(s.bySize, m.sizes[i]<<32|uint64(i))
+		}
+	}
+	if m.sizes != nil {
+		slices.Sort(s.bySize)
+		for _, entry := range s.bySize {
+			s.shown = append(s.shown, m.ranks[uint32(entry)])
 		}
 	}
 	rank, found := uint32(0), true
@@ -83,8 +99,10 @@ func minimum(bitmap *roaring.Bitmap) (uint32, bool) {
 	return bitmap.Minimum(), true
 }
 
+// intersect is the way that the library's documentation advises.
 func intersect(s *bitmapScratch) (uint32, bool) { return minimum(roaring.FastAnd(s.shown...)) }
 
+// leapfrog stops at the first match.
 func leapfrog(s *bitmapScratch) (rank uint32, found bool) {
 	started := 0
 	for i := 0; i < len(s.shown); {

@@ -61,7 +61,6 @@ func Full() []Workload {
 		stored(retrieve("ml", Uniform(256, 4, 1_000), Erase(2))),
 		stored(retrieve("ml", Uniform(64, 10, 2_000), Erase(1))),
 		stored(retrieve("ml", Uniform(256, 8, 1_000), Erase(4))),
-		stored(retrieve("ml", Uniform(2, 1024, 10_000), Erase(512), Miss(512))),
 		stored(retrieve("ml", english4, Erase(1))),
 		batched(retrieve("ml", english5, Erase(2), Miss(1))),
 		retrieve("ml", theorem6(64, 64), Erase(1)),
@@ -115,6 +114,7 @@ func Words() []Workload {
 		batched(retrieve("ml", Uniform(256, 8, 1_000_000), Erase(4), Erase(6), Miss(4))),
 		stored(retrieve("ml", Uniform(2, 64, 100_000), Erase(32), Miss(32))),
 		stored(retrieve("ml", Uniform(2, 256, 100_000), Erase(128))),
+		stored(retrieve("ml", Uniform(2, 1024, 10_000), Erase(512), Miss(512))),
 		stored(retrieve("ml", skewed(256, 8, 100_000), Erase(4), Miss(4))),
 		batched(retrieve("ml", english8, Erase(3), Miss(3))),
 	}

@@ -12,7 +12,7 @@ import (
 func Example() {
 	w := workload.Quick()[0]
 	fmt.Println(w.Name("trie"), w.Queries)
-	// Output: model=ml/impl=trie/set=uniform/A=256/n=8/m=100000 [erase4]
+	// Output: model=ml/impl=trie/set=uniform/A=256/n=4/m=10000 [erase2]
 }
 
 func TestNamesAreUniqueCanonicalAndTrue(t *testing.T) {

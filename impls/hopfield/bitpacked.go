@@ -19,25 +19,31 @@ func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Network,
 		case o.Rule == Dense || !n.matrixIsCheaper(m):
 			return learnPatternBits(n, set)
 		case m <= math.MaxInt16:
-			return learnShortMatrix(n, set)
+			return learnShortMatrix(n, set), nil
 		default:
-			return learnLongMatrix(n, set)
+			return &realMatrix{neurons: n.neurons, weights: hebbSums[float64](n, set, n.neurons)}, nil
 		}
 	})
 }
 
-// matrixIsCheaper weighs time against memory. The matrix is the faster from
-// about m = N on, and the smaller from m = 8·N; one neuron at a time, or without
-// vector code, overlaps fall behind sooner.
+// matrixIsCheaper weighs time against memory. The matrix is the faster from about
+// m = N on, and the smaller from m = 7·N, or 28·N once its weights are long. One
+// neuron at a time, or without vector code, overlaps fall behind sooner.
 func (n *Network) matrixIsCheaper(m int) bool {
 	const tiny = 16
+	weightBytes := 2
+	if m > math.MaxInt16 {
+		weightBytes = 8
+	}
 	switch {
+	case n.admitMatrix(float64(weightBytes)) != nil:
+		return false
 	case n.neurons <= tiny:
 		return true
 	case n.options.Async || n.options.Temperature > 0:
-		return 2*m >= n.neurons
+		return 3*m >= 2*n.neurons
 	case !kernel.Vectorised():
 		return m >= 2*n.neurons
 	}
-	return m >= 4*n.neurons
+	return m >= 2*weightBytes*n.neurons
 }

@@ -38,18 +38,15 @@ func hebbSums[W int16 | float64](n *Network, set *impls.Set, stride int) []W {
 }
 
 // A shortMatrix holds Hebb's sums of up to 32,767 patterns. It is chosen only
-// for m ≥ N/2, so a field fits 32 bits.
+// for m ≥ 2N/3 or a tiny N, so a field fits 32 bits.
 type shortMatrix struct {
 	neurons, stride int
 	weights         []int16
 }
 
-func learnShortMatrix(n *Network, set *impls.Set) (synapses, error) {
-	if err := admitMatrix(n.limits, n.neurons, 2); err != nil {
-		return nil, err
-	}
+func learnShortMatrix(n *Network, set *impls.Set) *shortMatrix {
 	stride := 8 * packed.CeilDiv(n.neurons, 8)
-	return &shortMatrix{n.neurons, stride, hebbSums[int16](n, set, stride)}, nil
+	return &shortMatrix{n.neurons, stride, hebbSums[int16](n, set, stride)}
 }
 
 func (m *shortMatrix) weight(i, j int) float64 { return float64(m.weights[i*m.stride+j]) }
@@ -84,13 +81,6 @@ type realMatrix struct {
 	neurons int
 	weights []float64
 	zero    tolerances
-}
-
-func learnLongMatrix(n *Network, set *impls.Set) (synapses, error) {
-	if err := admitMatrix(n.limits, n.neurons, 8); err != nil {
-		return nil, err
-	}
-	return &realMatrix{neurons: n.neurons, weights: hebbSums[float64](n, set, n.neurons)}, nil
 }
 
 func (m *realMatrix) row(i int) []float64     { return m.weights[i*m.neurons:][:m.neurons] }

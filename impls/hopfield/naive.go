@@ -1,7 +1,6 @@
 package hopfield
 
 import (
-	"fmt"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
@@ -23,11 +22,6 @@ func NewNaive(set *impls.Set, o Options, options ...impls.Option) (*Network, err
 	})
 }
 
-func admitMatrix(limits impls.Limits, neurons int, bytesPerWeight float64) error {
-	size := float64(neurons)
-	return limits.Admit(fmt.Sprintf("the weight matrix of %d neurons", neurons), bytesPerWeight*size*size)
-}
-
 // A matrix holds weights of type W, and adds them up in type Sum.
 type matrix[W int32 | float64, Sum int64 | float64] struct {
 	neurons int
@@ -37,7 +31,7 @@ type matrix[W int32 | float64, Sum int64 | float64] struct {
 
 // learnHebb computes the paper's Mᵢⱼ = Σ w(i)·w(j), over the words w.
 func learnHebb(n *Network, set *impls.Set) (synapses, error) {
-	if err := admitMatrix(n.limits, n.neurons, 4); err != nil {
+	if err := n.admitMatrix(4); err != nil {
 		return nil, err
 	}
 	m := &matrix[int32, int64]{neurons: n.neurons, weights: make([]int32, n.neurons*n.neurons)}
@@ -89,7 +83,7 @@ type patterns struct {
 }
 
 func learnPatterns(n *Network, set *impls.Set) (synapses, error) {
-	if err := n.limits.Admit("the list of patterns", float64(set.Len())*float64(n.neurons+24)); err != nil {
+	if err := n.admit("the list of patterns", float64(set.Len())*float64(n.neurons+24)); err != nil {
 		return nil, err
 	}
 	p := &patterns{make([]State, set.Len()), n.options.degree()}

@@ -3,6 +3,7 @@ package hopfield
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"sync"
@@ -57,6 +58,19 @@ func newNetwork(set *impls.Set, o Options, options []impls.Option, learn func(*N
 		n.order = Order(n.neurons, o.Seed)
 	}
 	return n, nil
+}
+
+// admit checks the size of what the network is to learn, with its order of sweeps, against the budget.
+func (n *Network) admit(what string, bytes float64) error {
+	if n.options.Async {
+		bytes += 8 * float64(n.neurons)
+	}
+	return n.limits.Admit(what, bytes)
+}
+
+func (n *Network) admitMatrix(bytesPerWeight float64) error {
+	size := float64(n.neurons)
+	return n.admit(fmt.Sprintf("the weight matrix of %d neurons", n.neurons), bytesPerWeight*size*size)
 }
 
 // NewParallel is NewBitpacked with batches split over goroutines.

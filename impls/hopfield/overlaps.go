@@ -28,7 +28,7 @@ const patternsPerRow = kernel.CodeBits * kernel.CodeCount
 func learnPatternBits(n *Network, set *impls.Set) (synapses, error) {
 	p := &patternBits{neurons: n.neurons, count: set.Len(), options: n.options, rows: packed.CeilDiv(set.Len(), patternsPerRow)}
 	limbs := limbsFor(n.neurons)
-	if err := n.limits.Admit("the packed patterns", packed.ColumnBytes(p.count, limbs)+4*64*float64(limbs)*float64(p.rows)); err != nil {
+	if err := n.admit("the packed patterns", packed.ColumnBytes(p.count, limbs)+4*64*float64(limbs)*float64(p.rows)); err != nil {
 		return nil, err
 	}
 	pattern := newSpins(n.neurons)

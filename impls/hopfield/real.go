@@ -32,7 +32,7 @@ func learnReal(n *Network, set *impls.Set) (*realMatrix, error) {
 	if n.options.Rule == Projection {
 		basis = float64(min(set.Len(), size)) / float64(size)
 	}
-	if err := admitMatrix(n.limits, n.neurons, 8*(1+basis)); err != nil {
+	if err := n.admitMatrix(8 * (1 + basis)); err != nil {
 		return w, err
 	}
 	w.weights, w.zero = make([]float64, size*size), make(tolerances, size)

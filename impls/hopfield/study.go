@@ -58,7 +58,7 @@ func (n *Network) Weights() (*mat.SymDense, error) {
 	if n.options.Rule == Dense {
 		return nil, errors.New("a dense memory has no weight matrix")
 	}
-	if err := admitMatrix(n.limits, n.neurons, 8); err != nil {
+	if err := n.admitMatrix(8); err != nil {
 		return nil, err
 	}
 	weights := make([]float64, n.neurons*n.neurons)
@@ -81,7 +81,7 @@ func Covariance(a2, theta float64) RateRule {
 // +1 neurons firing at highRate and the others silent. Row i has the weights onto neuron i.
 func (r RateRule) Learn(set *impls.Set, highRate, seconds float64, options ...impls.Option) (*mat.Dense, error) {
 	neurons := set.Shape().Length * set.Shape().SymbolBits()
-	if err := admitMatrix(impls.NewLimits(options...), neurons, 8); err != nil {
+	if err := impls.NewLimits(options...).Admit("the weight matrix", 8*float64(neurons)*float64(neurons)); err != nil {
 		return nil, err
 	}
 	weights := mat.NewDense(neurons, neurons, nil)

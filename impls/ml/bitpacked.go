@@ -26,6 +26,7 @@ type Bitpacked struct {
 	stride   int      // limbs a column
 	group    int      // columns that it takes to rule out most stretches
 	depth    int      // columns that a scan reads at most; rows settle the rest
+	telling  []uint64 // a row that marks the positions whose columns rule out the most
 	rows     []uint64 // nil for short words
 }
 
@@ -60,9 +61,9 @@ func planBitpacked(set *impls.Set) *Bitpacked {
 func (m *Bitpacked) plannedBytes(withRows bool) float64 {
 	limbs := float64(m.stride) * float64(m.codec.Length)
 	if withRows {
-		limbs += float64(m.count) * float64(m.codec.Limbs)
+		limbs += float64(m.count+1) * float64(m.codec.Limbs)
 	}
-	return 8 * limbs
+	return 8*limbs + 2*float64(m.codec.Length)
 }
 
 func (m *Bitpacked) store(set *impls.Set, withRows bool) {
@@ -77,6 +78,7 @@ func (m *Bitpacked) store(set *impls.Set, withRows bool) {
 		return
 	}
 	m.columns = make([]uint64, m.stride*c.Length+kernel.MatchSlack)
+	m.telling = tellingPositions(c, set)
 	across := make([]uint64, c.Length)
 	for limb := range m.stride {
 		clear(across)
@@ -125,80 +127,7 @@ func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) 
 
 // Bytes implements [impls.Memory].
 func (m *Bitpacked) Bytes() int {
-	return int(unsafe.Sizeof(*m)) + 8*(cap(m.columns)+cap(m.rows)) + 2*cap(m.heaviest)
-}
-
-// first is scan for a query that is not yet packed.
-func (m *Bitpacked) first(query impls.Word, from, to int) int {
-	var room packed.Room
-	defer room.Release()
-	var q packed.Query
-	q.Value, q.Known = room.Pack(&m.codec, query)
-	return m.scan(&q, from, to)
-}
-
-// scan returns the first rank in [from, to) whose word fits q, or none.
-func (m *Bitpacked) scan(q *packed.Query, from, to int) int {
-	c := &m.codec
-	if m.rows != nil { // an early match is not worth setting up a scan
-		rank, end := m.scanRows(q, from, to)
-		if rank < end {
-			return rank
-		}
-		from = end
-	}
-	if from >= to {
-		return none
-	}
-	var room [maxTerms]kernel.Term
-	terms := m.terms(room[:0:m.depth], q)
-	if len(terms) == 0 {
-		return from
-	}
-	end := packed.CeilDiv(to, c.PerLimb)
-	for limb := from / c.PerLimb; ; limb++ {
-		var lanes uint64
-		if limb, lanes = kernel.FirstMatch(m.columns, terms, m.group, c.Lanes, limb, end); limb >= end {
-			return none
-		}
-		for ; lanes != 0; lanes &= lanes - 1 {
-			rank := limb*c.PerLimb + c.FirstLane(lanes)
-			if rank >= from && rank < to && (len(terms) < m.depth || q.Fits(c.Row(m.rows, rank))) {
-				return rank
-			}
-		}
-	}
-}
-
-// scanRows looks at the first few words from from on, up to end. It returns end or more if none fits.
-func (m *Bitpacked) scanRows(q *packed.Query, from, to int) (rank, end int) {
-	c := &m.codec
-	if c.Limbs == 1 && from < to {
-		end = min(to, from+4*tinySet)
-		return from + kernel.FirstMasked(m.rows[from:end], q.Value[0], q.Known[0]), end
-	}
-	end = min(to, from+tinySet)
-	for rank = from; rank < end; rank++ {
-		if m.rows[rank*c.Limbs]&q.Known[0] == q.Value[0] && q.Fits(c.Row(m.rows, rank)) {
-			break
-		}
-	}
-	return rank, end
-}
-
-// terms appends a term for each symbol that q shows, until terms is full.
-func (m *Bitpacked) terms(terms []kernel.Term, q *packed.Query) []kernel.Term {
-	c := &m.codec
-	for j, known := range q.Known {
-		for shown := known & c.Ones; shown != 0; shown &= shown - 1 {
-			if len(terms) == cap(terms) {
-				return terms
-			}
-			lane := c.FirstLane(shown)
-			terms = append(terms, kernel.Term{Offset: (j*c.PerLimb + lane) * m.stride, Pattern: c.Lane(q.Value[j], lane) * c.Ones})
-		}
-	}
-	return terms
+	return int(unsafe.Sizeof(*m)) + 8*(cap(m.columns)+cap(m.rows)+cap(m.telling)) + 2*cap(m.heaviest)
 }
 
 func (m *Bitpacked) answer(dst, query impls.Word, rank int) (impls.Outcome, error) {

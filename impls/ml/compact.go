@@ -34,33 +34,41 @@ const runBits = 5
 // NewCompact stores set in an Elias-Fano code.
 func NewCompact(set *impls.Set, options ...impls.Option) (*Compact, error) {
 	count, wordBits := set.Len(), set.Shape().Length*set.Shape().SymbolBits()
-	var distinct []float64 // rising
-	for rank := count - 1; rank >= 0; rank-- {
-		if rank == count-1 || set.Weight(rank) != set.Weight(rank+1) {
-			distinct = append(distinct, set.Weight(rank))
+	opensClass := func(rank int) bool { return rank > 0 && set.Weight(rank) != set.Weight(rank-1) }
+	lastClass := 0
+	for rank := range count {
+		if opensClass(rank) {
+			lastClass++
 		}
 	}
-	m := &Compact{shape: set.Shape(), headBits: bits.Len(uint(count - 1)), classBits: bits.Len(uint(len(distinct) - 1))}
+	m := &Compact{shape: set.Shape(), headBits: bits.Len(uint(count - 1)), classBits: bits.Len(uint(lastClass))}
 	m.tailBits = wordBits - m.headBits
 	size := (float64(count)*float64(m.tailBits+m.classBits+1) + math.Ldexp(1, m.headBits)) / 8
 	if err := impls.NewLimits(options...).Admit("the Elias-Fano code", size); err != nil {
 		return nil, err
 	}
 
-	ranks := make([]int, count)
-	for rank := range ranks {
-		ranks[rank] = rank
-	}
-	if !set.EqualWeights() {
-		slices.SortFunc(ranks, func(a, b int) int { return slices.Compare(set.Word(a), set.Word(b)) })
+	type member struct{ rank, class int32 }
+	var members []member // in numeric order; with equal weights, the ranks are
+	if lastClass > 0 {
+		members = make([]member, count)
+		for rank := 1; rank < count; rank++ {
+			if members[rank] = (member{int32(rank), members[rank-1].class}); opensClass(rank) {
+				members[rank].class++
+			}
+		}
+		slices.SortFunc(members, func(a, b member) int { return slices.Compare(set.Word(int(a.rank)), set.Word(int(b.rank))) })
 	}
 	m.tails, m.classes = newBitString(count*m.tailBits), newBitString(count*m.classBits)
 	number, known := newBitString(wordBits), newBitString(wordBits)
 	m.heads = newUnary(count, 1<<m.headBits, func(i int) int {
-		m.encode(number, known, set.Word(ranks[i]))
+		word := member{rank: int32(i)}
+		if members != nil {
+			word = members[i]
+		}
+		m.encode(number, known, set.Word(int(word.rank)))
 		m.tails.copyFrom(i*m.tailBits, number, m.headBits, m.tailBits)
-		lighter, _ := slices.BinarySearch(distinct, set.Weight(ranks[i]))
-		m.classes.put(i*m.classBits, m.classBits, uint64(len(distinct)-1-lighter))
+		m.classes.put(i*m.classBits, m.classBits, uint64(word.class))
 		return int(number.get(0, m.headBits))
 	})
 	return m, nil

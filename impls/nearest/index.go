@@ -28,7 +28,7 @@ type Index struct {
 // A chunk starts at a bit of a limb, and may run on into the next limb.
 type chunk struct {
 	limb, shift int
-	crowding    float64 // words that a probe is likely to find
+	probeCost   float64 // with the words that the probe is likely to find
 }
 
 const (
@@ -59,12 +59,12 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	x.table = newTable(len(x.chunks)<<x.keyBits, len(x.chunks)*count)
 	ranks := make([]uint32, count)
 	for i := range x.chunks {
-		h, position := &x.chunks[i], i*x.symbols
+		h, position := &x.chunks[i], i*(c.Length/len(x.chunks))
 		h.limb, h.shift = position/c.PerLimb, position%c.PerLimb*c.Width
 		key := func(rank int) uint64 { return x.key(h, c.Row(x.rows, rank)) }
 		buckets := packed.CountBuckets(count, x.keyBits, key)
 		buckets.Fill(count, key, func(place, rank int) { ranks[place] = uint32(rank) })
-		h.crowding = buckets.Crowding() - 1
+		h.probeCost = 1 + (buckets.Crowding()-1)*float64(candidateCost(&c))
 		for key, end := range buckets[1:] {
 			x.table.add(i<<x.keyBits|key, ranks[buckets[key]:end])
 		}
@@ -72,6 +72,9 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	x.table.trim()
 	return x, nil
 }
+
+// candidateCost is the time to measure one word, in probes.
+func candidateCost(c *packed.Codec) int { return packed.CeilDiv(c.Limbs, 4) }
 
 func (x *Index) key(h *chunk, row []uint64) uint64 {
 	c := &x.scanner.codec

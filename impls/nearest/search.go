@@ -30,7 +30,7 @@ type front struct {
 // A search may spend a quarter of a scan's time before it gives way to one. Probes
 // of a large set miss the cache, and cost four times as much.
 const (
-	limbsPerProbe = 16 // that a scan covers in the time of one probe or candidate
+	limbsPerProbe = 16 // that a scan covers in the time of one probe
 	cachedProbes  = 500
 )
 
@@ -58,7 +58,7 @@ func (s *search) run(x *Index, query impls.Word) (best candidate, exact bool) {
 			}
 		}
 		var complete bool
-		if s.ranks, complete = x.table.gather(s.ranks, s.keys, len(x.rows)/limbsPerProbe); !complete {
+		if s.ranks, complete = x.table.gather(s.ranks, s.keys, int(scan)/candidateCost(&x.scanner.codec)); !complete {
 			return best, false
 		}
 		best = s.measure(x, best)
@@ -73,7 +73,7 @@ func (s *search) start(x *Index, query impls.Word) {
 	for i := range x.chunks {
 		h := &x.chunks[i]
 		erased := x.key(h, q.Known) ^ (1<<x.keyBits - 1)
-		s.fronts[i] = front{x.key(h, q.Value), erased, 0, float64(int(1)<<bits.OnesCount64(erased)) * (1 + h.crowding)}
+		s.fronts[i] = front{x.key(h, q.Value), erased, 0, float64(int(1)<<bits.OnesCount64(erased)) * h.probeCost}
 	}
 	for j := range q.Known {
 		q.Known[j] &= c.High

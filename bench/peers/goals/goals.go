@@ -18,6 +18,8 @@ const (
 	codes   = " nearest uniform 2 256 100000 flip26"
 )
 
+var roarings = []string{"roaring", "roaring-sorted", "roaring-seek", "roaring-seek-sorted"}
+
 // goals returns those against peers if the results have any, and else those against naive.
 func (r *results) goals() []goal {
 	for k := range r.samples {
@@ -33,7 +35,7 @@ func (r *results) peerGoals() []goal {
 	const large = "`ml` `index`, sets of 10,000 words or more"
 	bytes := r.median("Store"+million, "bytes/word", "index")
 	goals := []goal{
-		r.speedUp(index+", r=4", "Roaring", "Retrieve"+million+" erase4", 200, "index", "roaring", "roaring-seek"),
+		r.speedUp(index+", r=4", "Roaring", "Retrieve"+million+" erase4", 200, "index", roarings...),
 		r.speedUp("the same, batched", "a Go map for each pattern", "Batch"+million+" erase4", 3, "index", "maps"),
 		{work: "the same, memory", value: bytes, target: 80, unit: " bytes a word", atMost: true},
 		{work: "the same, memory", against: "the maps' memory", value: bytes / r.median("Store"+million, "bytes/word", "maps"), target: 0.1, unit: "×", atMost: true},
@@ -41,10 +43,12 @@ func (r *results) peerGoals() []goal {
 		{work: "the same, build of 10⁷ words", against: "10⁶ words, where linear is 10×", target: 15, unit: "×", atMost: true,
 			value: r.time("Store ml uniform 256 8 10000000", "index") / r.time("Store"+million, "index")},
 	}
-	all, _ := r.across(large+": worst cell", "Roaring", 0, 1, "index", "roaring", "roaring-seek")
-	worst, mean := r.across("the same, where Roaring takes 1 µs or more: worst cell", "Roaring", 1e-6, 2, "index", "roaring", "roaring-seek")
+	all, _ := r.across(large+": worst cell", "Roaring", 0, 1, "index", roarings...)
+	worst, mean := r.across("the same, where Roaring takes 1 µs or more: worst cell", "Roaring", 1e-6, 2, "index", roarings...)
 	mean.work, mean.target = "the same, geometric mean", 30
-	goals = append(goals, all, worst, mean)
+	_, plain := r.across("", "Roaring by `FastAnd` alone", 1e-6, 0, "index", "roaring")
+	plain.work, plain.target = "the same", 30
+	goals = append(goals, all, worst, mean, plain)
 	for _, n := range []int{4, 8} {
 		c, work := cell(fmt.Sprintf(" ml uniform 256 %d 1000000", n)), fmt.Sprintf("`ml` `compact`, A=256, n=%d, m=10⁶", n)
 		goals = append(goals,

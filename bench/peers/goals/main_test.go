@@ -10,7 +10,7 @@ import (
 func TestGoalsUseMediansAndTheFasterPeer(t *testing.T) {
 	const row = "BenchmarkRetrieve/model=ml/impl=IMPL/set=uniform/A=256/n=8/m=1000000/q=erase4 1 TIME ns/op\n"
 	var raw string
-	for _, sample := range [][2]string{{"index", "90"}, {"index", "100"}, {"index", "900"}, {"roaring", "30000"}, {"roaring-seek", "15000"}} {
+	for _, sample := range [][2]string{{"index", "90"}, {"index", "100"}, {"index", "900"}, {"roaring", "30000"}, {"roaring-sorted", "30000"}, {"roaring-seek", "15000"}, {"roaring-seek-sorted", "16000"}} {
 		raw += strings.NewReplacer("IMPL", sample[0], "TIME", sample[1]).Replace(row)
 	}
 	path := filepath.Join(t.TempDir(), "raw.txt")

@@ -82,7 +82,7 @@ func (c *Codec) PackLimb(word impls.Word) (value, known uint64) {
 func PackBytes(symbols impls.Word) (value, known uint64, lossless bool) {
 	a, b := kernel.LoadFour(symbols), kernel.LoadFour(symbols[4:])
 	value, erased := lowBytes(a)|lowBytes(b)<<32, lowBytes(a>>8)|lowBytes(b>>8)<<32
-	return value &^ erased, ^erased, erased == erased&0x0101_0101_0101_0101*0xFF&value
+	return value &^ erased, ^erased, erased == erased&value&0x0101_0101_0101_0101*0xFF && erased&^value == 0
 }
 
 // UnpackBytes is UnpackLimb for eight symbols of eight bits.
