@@ -84,8 +84,8 @@ func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 	if most > 50*least { // the floor may lie far below anything measured, and is cut off
 		p.Y = figure.Axis{Label: "word error (points with no error are left out)", Log: true, Min: least / 5, Max: 1.5 * most}
 	}
-	for _, own := range groupBy(rows, Row.label) {
-		p.Series = append(p.Series, own.sorted(x).series(own[0].label(), figure.Joined, func(r Row) figure.Point { return r.errorAt(float64(x.of(r))) }))
+	for _, own := range groupBy(rows, Row.Label) {
+		p.Series = append(p.Series, own.sorted(x).series(own[0].Label(), figure.Joined, func(r Row) figure.Point { return r.errorAt(float64(x.of(r))) }))
 	}
 	if floors := rows.floors(); len(floors) > 0 {
 		p.Series = append(p.Series, floors.distinct(x).series("ML floor", figure.Guide, func(r Row) figure.Point {
@@ -97,8 +97,8 @@ func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 
 func (rows Rows) memoryPlot(title string) figure.Plot {
 	p := figure.Plot{Title: title, X: rows.axis(byCount), Y: figure.Axis{Label: "bytes held", Log: true}}
-	for _, own := range groupBy(rows, Row.label) {
-		p.Series = append(p.Series, own.distinct(byCount).series(own[0].label(), figure.Joined, func(r Row) figure.Point {
+	for _, own := range groupBy(rows, Row.Label) {
+		p.Series = append(p.Series, own.distinct(byCount).series(own[0].Label(), figure.Joined, func(r Row) figure.Point {
 			return figure.Point{X: float64(r.Count), Y: float64(r.Bytes)}
 		}))
 	}
@@ -111,8 +111,8 @@ func (rows Rows) memoryPlot(title string) figure.Plot {
 func (rows Rows) frontier(title string) figure.Plot {
 	p := figure.Plot{Title: title, X: figure.Axis{Label: "bytes held", Log: true}, Y: figure.Axis{Label: "word error"}}
 	least, most, worst := rows[0].EntropyBits/8, 0.0, 0.0
-	for _, own := range groupBy(rows, Row.label) {
-		p.Series = append(p.Series, own.series(own[0].label(), figure.Marks, func(r Row) figure.Point {
+	for _, own := range groupBy(rows, Row.Label) {
+		p.Series = append(p.Series, own.series(own[0].Label(), figure.Marks, func(r Row) figure.Point {
 			most, worst = max(most, float64(r.Bytes)), max(worst, r.High)
 			return r.errorAt(float64(r.Bytes))
 		}))

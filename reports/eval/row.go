@@ -110,7 +110,8 @@ func modelBits(model catalog.Model, e theory.Ensemble) float64 {
 	return e.RealWeightBits()
 }
 
-func (r Row) label() string { return Contender{Model: r.Model, Impl: r.Impl}.label() }
+// Label returns the model, and its implementation unless that is DefaultImpl.
+func (r Row) Label() string { return Contender{Model: r.Model, Impl: r.Impl}.label() }
 
 // Read returns the rows of UTF-8 JSON lines, as mlam eval --json prints them. It
 // passes over blank lines and unknown fields, and an error names the line.

@@ -4,10 +4,13 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/gbnn"
 )
 
 func TestIndependentSimulation(t *testing.T) {
@@ -16,21 +19,54 @@ func TestIndependentSimulation(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, line := range strings.Split(strings.TrimSpace(string(data)), "\n")[2:] {
-		var model string
+		var model, strict string
 		var want, theirError float64
 		sweep := Sweep{Counts: make([]int, 1), Channels: erase(0), Trials: 20_000}
-		if _, err := fmt.Sscan(line, &model, &sweep.Shape.Alphabet, &sweep.Shape.Length, &sweep.Counts[0], &sweep.Channels[0].Erased, &want, &theirError); err != nil {
+		_, err := fmt.Sscan(line, &model, &sweep.Shape.Alphabet, &sweep.Shape.Length, &sweep.Counts[0], &sweep.Channels[0].Erased, &want, &theirError, &strict)
+		if err != nil {
 			t.Fatal(err)
 		}
+		check := func(want float64) {
+			row := run(t, sweep)[0]
+			ourError := (row.High - row.Low) / (2 * normal975)
+			if apart := math.Abs(row.Error-want) / math.Hypot(ourError, theirError); apart > 4 {
+				t.Errorf("%s: %s has %v, which is %.1f standard errors from %v", line, row.Label(), row.Error, apart, want)
+			}
+		}
 		sweep.Contenders = Models(model)
-		row := run(t, sweep)[0]
-		ourError := (row.High - row.Low) / (2 * normal975)
-		apart := math.Abs(row.Error-want) / math.Hypot(ourError, theirError)
-		t.Logf("%s: %v, %.1f standard errors apart", line, row.Error, apart)
-		if apart > 4 {
-			t.Error("more than 4")
+		check(want)
+		if want, err := strconv.ParseFloat(strict, 64); err == nil {
+			sweep.Contenders, sweep.Trials = []Contender{{Model: "undecided", Build: undecidedGBNN(model)}}, 5000
+			check(want)
 		}
 	}
+}
+
+// An undecided is a GBNN that leaves an ambiguous symbol erased, and so wrong.
+type undecided struct{ *gbnn.Network }
+
+func undecidedGBNN(model string) impls.Builder {
+	return func(set *impls.Set) (impls.Memory, error) {
+		parsed, err := catalog.Parse(model)
+		if err != nil {
+			return nil, err
+		}
+		network, err := gbnn.NewBitpacked(set, parsed.GBNN)
+		return undecided{network}, err
+	}
+}
+
+func (u undecided) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	steps, outcome, err := u.Trace(query)
+	if err != nil {
+		return outcome, err
+	}
+	for cluster, active := range steps[len(steps)-1] {
+		if dst[cluster] = impls.Erased; len(active) == 1 {
+			dst[cluster] = active[0]
+		}
+	}
+	return outcome, nil
 }
 
 func TestIntervalCoversEquation2(t *testing.T) {

@@ -150,22 +150,35 @@ func (r Row) cells() []string {
 		bits = wholeBits(r.ModelBits)
 	}
 	if r.Result == nil {
-		return []string{r.label(), "skipped", "", r.floorText(4), "", bits}
+		return []string{r.Label(), "skipped", "", r.floorText(4), "", bits}
 	}
-	interval, overEntropy := fmt.Sprintf("%.3g-%.3g", r.Low, r.High), ""
-	if r.Exact {
-		interval = "exact"
-	}
+	overEntropy := ""
 	if r.EntropyBits > 0 {
 		overEntropy = benchfile.FormatValue(r.HeldOverEntropy(), "") + "×"
 	}
 	return []string{
-		r.label(), fmt.Sprintf("%.4g", r.Error), interval, r.floorText(4), fmt.Sprintf("%.3g", r.SymbolError),
+		r.Label(), fmt.Sprintf("%.4g", r.Error), r.Interval(), r.floorText(4), fmt.Sprintf("%.3g", r.SymbolError),
 		bits, strconv.Itoa(r.Bytes), overEntropy, benchfile.FormatValue(r.NanosPerQuery/1e9, "sec"),
 	}
 }
 
 func wholeBits(bits float64) string { return strconv.FormatFloat(bits, 'f', 0, 64) }
+
+// Interval returns the error's 95% interval as text, or "exact".
+func (r Result) Interval() string {
+	if r.Exact {
+		return "exact"
+	}
+	return fmt.Sprintf("%s to %s", bound(r.Low), bound(r.High))
+}
+
+// bound keeps three digits, and more where those would round up to 1.
+func bound(x float64) string {
+	if x > 0.999 {
+		return fmt.Sprintf("%.6g", x)
+	}
+	return fmt.Sprintf("%.3g", x)
+}
 
 // HeldOverEntropy returns the size that the memory held as a multiple of H. The row must have a Result.
 func (r Row) HeldOverEntropy() float64 { return 8 * float64(r.Bytes) / r.EntropyBits }
@@ -185,9 +198,9 @@ func (rows Rows) notes() []string {
 	for _, group := range groupBy(rows, func(r Row) string { return string(r.MLMethod) }) {
 		notes = append(notes, floorNotes[group[0].MLMethod])
 	}
-	for _, group := range groupBy(rows, func(r Row) string { return r.label() + r.Skipped }) {
+	for _, group := range groupBy(rows, func(r Row) string { return r.Label() + r.Skipped }) {
 		if r := group[0]; r.Skipped != "" {
-			notes = append(notes, fmt.Sprintf("%s is skipped: %s.", r.label(), r.Skipped))
+			notes = append(notes, fmt.Sprintf("%s is skipped: %s.", r.Label(), r.Skipped))
 		}
 	}
 	return notes

@@ -34,6 +34,7 @@ func subcommands() []*cobra.Command {
 		newRecall(),
 		newTheory(),
 		newEval(),
+		newReproduce(),
 	}
 }
 

@@ -28,21 +28,28 @@ func (a Axis) shows(value float64) bool {
 	return math.Abs(value) < largest && (!a.Log || value > 1/largest)
 }
 
+// place returns where a value lies on the linear axis that is drawn. gonum's own
+// log scale would leave a gap above the plot, as wide as half the axis's label.
+func (a Axis) place(value float64) float64 {
+	if a.Log {
+		return math.Log(max(value, 0))
+	}
+	return value
+}
+
 func (a Axis) apply(axis *plot.Axis, values []float64) {
 	values = slices.DeleteFunc(values, func(value float64) bool { return !a.shows(value) })
-	axis.Min, axis.Max = a.span(values)
+	low, high := a.span(values)
+	axis.Min, axis.Max = a.place(low), a.place(high)
 	axis.Label.Text, axis.Label.Padding, axis.Padding = table.Printable(a.Label), 4, 0
 	axis.Label.TextStyle.Font, axis.Label.TextStyle.Color = lettering(labelSize, 0, 0).Font, ink
 	axis.Tick.Label.Font, axis.Tick.Label.Color = lettering(smallSize, 0, 0).Font, ink
 	axis.Tick.Length = 4
 
 	whole := len(values) > 0 && !slices.ContainsFunc(values, func(value float64) bool { return value != math.Round(value) })
-	ticks := linearTicks(axis.Min, axis.Max, whole)
-	if a.Log {
-		axis.Scale = plot.LogScale{}
-		if axis.Max > 5*axis.Min {
-			ticks = logTicks(axis.Min, axis.Max)
-		}
+	ticks := linearTicks(low, high, whole)
+	if a.Log && high > 5*low {
+		ticks = logTicks(low, high)
 	}
 	if a.Names != nil {
 		ticks = nil
@@ -50,7 +57,11 @@ func (a Axis) apply(axis *plot.Axis, values []float64) {
 			ticks = append(ticks, plot.Tick{Value: float64(i), Label: table.Printable(name)})
 		}
 	}
-	axis.Tick.Marker = plot.ConstantTicks(slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value < axis.Min || t.Value > axis.Max }))
+	ticks = slices.DeleteFunc(ticks, func(t plot.Tick) bool { return t.Value < low || t.Value > high })
+	for i := range ticks {
+		ticks[i].Value = a.place(ticks[i].Value)
+	}
+	axis.Tick.Marker = plot.ConstantTicks(ticks)
 }
 
 func (a Axis) span(values []float64) (low, high float64) {

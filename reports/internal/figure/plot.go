@@ -53,53 +53,66 @@ const (
 
 // SVG draws the plot.
 func (p Plot) SVG() []byte {
+	return withLegend(p.Title, p.curves(), plotWidth, plotHeight, p.axes().Draw)
+}
+
+// Panels draws plots two to a row, as SVG. They share the legend of the first,
+// so all must have the same series in the same order.
+func Panels(title string, plots ...Plot) []byte {
+	const width, height vg.Length = 260, 220
+	tiles := draw.Tiles{Cols: 2, Rows: (len(plots) + 1) / 2, PadX: margin, PadY: margin}
+	return withLegend(title, plots[0].curves(), 2*width, height*vg.Length(tiles.Rows), func(canvas draw.Canvas) {
+		for i, p := range plots {
+			axes := p.axes()
+			axes.Title.Text, axes.Title.Padding = table.Printable(p.Title), 4
+			axes.Title.TextStyle = lettering(labelSize, text.XCenter, text.YTop)
+			axes.Draw(tiles.At(canvas, i%2, i/2))
+		}
+	})
+}
+
+func (p Plot) axes() *plot.Plot {
 	axes, grid := plot.New(), plotter.NewGrid()
 	grid.Vertical.Color, grid.Horizontal.Color = faint, faint
 	axes.Add(grid)
-
-	curves := p.curves()
 	var xs, ys []float64
-	var named []curve
-	legendWidth := vg.Length(0)
-	for _, c := range curves {
+	for _, c := range p.curves() {
 		axes.Add(c)
 		for _, point := range c.Points {
 			if xs, ys = append(xs, point.X), append(ys, point.Y); point.Low < point.High {
 				ys = append(ys, point.Low, point.High)
 			}
 		}
-		if c.Name != "" {
-			named = append(named, c)
-			legendWidth = max(legendWidth, margin+swatch+6+legendText.Width(c.Name))
-		}
 	}
 	p.X.apply(&axes.X, xs)
 	p.Y.apply(&axes.Y, ys)
+	return axes
+}
 
-	height := max(plotHeight, legendLine*vg.Length(len(named)))
-	return card(table.Printable(p.Title), plotWidth+legendWidth, height, func(canvas draw.Canvas) {
-		axes.Draw(draw.Crop(canvas, 0, -legendWidth, 0, 0))
-		for i, c := range named {
+// withLegend is a card on which the named curves are listed beside what paint draws.
+func withLegend(title string, curves []curve, width, height vg.Length, paint func(draw.Canvas)) []byte {
+	curves = slices.DeleteFunc(curves, func(c curve) bool { return c.Name == "" })
+	legendWidth := vg.Length(0)
+	for _, c := range curves {
+		legendWidth = max(legendWidth, margin+swatch+6+legendText.Width(c.Name))
+	}
+	height = max(height, legendLine*vg.Length(len(curves)))
+	return card(table.Printable(title), width+legendWidth, height, func(canvas draw.Canvas) {
+		paint(draw.Crop(canvas, 0, -legendWidth, 0, 0))
+		for i, c := range curves {
 			c.drawKey(canvas, vg.Point{X: canvas.Max.X - legendWidth + margin, Y: canvas.Max.Y - legendLine*(vg.Length(i)+0.5)})
 		}
 	})
 }
 
-var (
-	legendText = lettering(smallSize, text.XLeft, text.YCenter)
-
-	// Their number shares no factor with the palette's, so pairs of the two repeat late.
-	shapes = []draw.GlyphDrawer{
-		draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{},
-		draw.SquareGlyph{}, draw.TriangleGlyph{}, draw.CrossGlyph{},
-	}
-)
+var legendText = lettering(smallSize, text.XLeft, text.YCenter)
 
 // A curve is a series with its look, and only the points that can be shown.
 type curve struct {
 	Series
 	color color.Color
-	shape draw.GlyphDrawer
+	shape shape
+	x, y  Axis
 }
 
 func (p Plot) curves() (curves []curve) {
@@ -107,7 +120,7 @@ func (p Plot) curves() (curves []curve) {
 	for _, s := range p.Series {
 		s.Name = table.Printable(s.Name)
 		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return !p.X.shows(at.X) || !p.Y.shows(at.Y) })
-		c := curve{Series: s, color: ink}
+		c := curve{Series: s, color: ink, x: p.X, y: p.Y}
 		if s.Style != Guide {
 			group := slices.Index(groups, s.Group)
 			if group < 0 || s.Group == "" {
@@ -125,7 +138,7 @@ func (c curve) Plot(canvas draw.Canvas, axes *plot.Plot) {
 	x, y := axes.Transforms(&canvas)
 	path := make([]vg.Point, len(c.Points))
 	for i, point := range c.Points {
-		path[i] = vg.Point{X: x(point.X), Y: y(point.Y)}
+		path[i] = vg.Point{X: x(c.x.place(point.X)), Y: y(c.y.place(point.Y))}
 	}
 	c.stroke(canvas, canvas.ClipLinesXY(path)...)
 	for i, point := range c.Points {
@@ -134,7 +147,7 @@ func (c curve) Plot(canvas draw.Canvas, axes *plot.Plot) {
 		}
 		if point.Low < point.High {
 			canvas.StrokeLine2(draw.LineStyle{Color: c.color, Width: 0.8},
-				path[i].X, y(max(point.Low, axes.Y.Min)), path[i].X, y(min(point.High, axes.Y.Max)))
+				path[i].X, y(max(c.y.place(point.Low), axes.Y.Min)), path[i].X, y(min(c.y.place(point.High), axes.Y.Max)))
 		}
 		c.mark(canvas, path[i])
 	}
@@ -161,6 +174,6 @@ func (c curve) stroke(canvas draw.Canvas, paths ...[]vg.Point) {
 
 func (c curve) mark(canvas draw.Canvas, at vg.Point) {
 	if c.Style == Joined || c.Style == Marks {
-		canvas.DrawGlyphNoClip(draw.GlyphStyle{Color: c.color, Radius: 3, Shape: c.shape}, at)
+		c.shape.draw(canvas, c.color, at)
 	}
 }

@@ -83,14 +83,14 @@ func (t *Table) cells(escape func(string) string) [][]string {
 
 var startsAsFigure = regexp.MustCompile(`^[-+−±~≈<>≤≥\[( ]*\d`)
 
-// figureColumns reports for each column whether most of its filled cells are figures.
+// figureColumns reports for each column whether over a third of its filled cells are figures.
 func (t *Table) figureColumns() []bool {
 	right := make([]bool, len(t.Header))
 	for column := range right {
 		lead := 0
 		for _, row := range t.Rows {
 			if cell := row[column]; startsAsFigure.MatchString(cell) {
-				lead++
+				lead += 2
 			} else if Width(cell) > 1 {
 				lead--
 			}

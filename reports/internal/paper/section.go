@@ -1,0 +1,117 @@
+package paper
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/mlam/mlam/reports/internal/figure"
+	"github.com/mlam/mlam/reports/internal/outdir"
+	"github.com/mlam/mlam/reports/internal/table"
+)
+
+// A section collects the text and the files of one part.
+type section struct {
+	ctx context.Context
+	Options
+
+	text  strings.Builder
+	files []outdir.File
+}
+
+// A failure carries an error from must up to run. A part's inputs are fixed, so
+// little but an interruption can fail, and parts read best without the checks.
+type failure struct{ error }
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(failure{err})
+	}
+}
+
+func (s *section) run(p part) (err error) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+	}()
+	s.say("### %s", p.heading)
+	p.write(s)
+
+	var links []string
+	for _, file := range s.files {
+		if strings.HasSuffix(file.Name, ".csv") {
+			links = append(links, fmt.Sprintf("[%s](%[1]s)", file.Name))
+		}
+	}
+	command := "mlam reproduce --out paper --only " + p.name
+	if s.Seed != 0 {
+		command += fmt.Sprint(" --seed ", s.Seed)
+	}
+	s.say("Data: %s. Redraw: `%s`", strings.Join(links, ", "), command)
+	return s.ctx.Err()
+}
+
+// say adds a paragraph of Markdown.
+func (s *section) say(format string, args ...any) {
+	s.text.WriteString("\n" + strings.TrimSpace(fmt.Sprintf(format, args...)) + "\n")
+}
+
+func (s *section) data(name, csv string) {
+	s.files = append(s.files, outdir.File{Name: name + ".csv", Data: []byte(csv)})
+}
+
+func (s *section) image(name, title string, svg []byte) {
+	s.files = append(s.files, outdir.File{Name: name + ".svg", Data: svg})
+	s.say("![%s](%s.svg)", table.EscapeMarkdown(title), name)
+}
+
+func (s *section) table(name string, t *table.Table) {
+	s.say("%s", t.Markdown())
+	s.data(name, t.CSV())
+}
+
+func (s *section) plot(name string, p figure.Plot) {
+	s.image(name, p.Title, p.SVG())
+	points := table.New("series", p.X.Label, p.Y.Label, "low", "high")
+	for _, series := range p.Series {
+		for _, at := range series.Points {
+			cells := []string{cmp.Or(series.Name, series.Group), digits(at.X, 8), digits(at.Y, 8)}
+			if at.Low < at.High {
+				cells = append(cells, digits(at.Low, 8), digits(at.High, 8))
+			}
+			points.Add(cells...)
+		}
+	}
+	s.data(name, points.CSV())
+}
+
+func (s *section) bitmaps(name, title string, rows ...[]figure.Bitmap) {
+	s.image(name, title, figure.Bitmaps(title, rows...))
+	pictures := table.New("row", "caption", "pixels")
+	for i, row := range rows {
+		for _, bitmap := range row {
+			pixels := make([]byte, len(bitmap.Pixels))
+			for j, value := range bitmap.Pixels {
+				pixels[j] = ".?#"[value+1]
+			}
+			pictures.Add(strconv.Itoa(i+1), bitmap.Caption, string(pixels))
+		}
+	}
+	s.data(name, pictures.CSV())
+}
+
+func digits(x float64, count int) string { return strconv.FormatFloat(x, 'g', count, 64) }
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
