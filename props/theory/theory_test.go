@@ -153,14 +153,14 @@ func TestLectureFigures(t *testing.T) {
 func TestModelFormulas(t *testing.T) {
 	e := ensemble(4, 3, 7, 1)
 	density := 1 - math.Pow(15.0/16, 7)
-	c := 64.0 / 7
+	c, rivals := 64.0/7, 3.0
 	for name, pair := range map[string][2]float64{
 		"list":          {e.ListBits(), 42},
 		"hopfield":      {e.HopfieldBits(), 45},
 		"gbnn":          {e.GBNNBits(), 48},
 		"dense entropy": {e.DenseEntropy(), 7 * (c*math.Log2(c) - (c-1)*math.Log2(c-1))},
 		"density":       {e.GBNNDensity(), density},
-		"ambiguity":     {e.GBNNAmbiguity().Float64(), 1 - math.Pow(1-density*density, 3)},
+		"ambiguity":     {e.GBNNAmbiguity().Float64(), 1 - math.Pow(1-density*density, rivals)},
 	} {
 		agree(t, name, Float(pair[0]), exact(pair[1]))
 	}

@@ -13,28 +13,26 @@ import (
 
 // Text returns the rows for a terminal: a table for each set and shape.
 func (rows Rows) Text() string {
-	var sections []string
-	for _, group := range groupBy(rows, Row.subject) {
-		section := table.Printable(group.heading()) + "\n\n" + group.table().Text() + "\n"
-		for _, note := range group.notes() {
-			section += table.Printable(note) + "\n"
-		}
-		sections = append(sections, section)
-	}
-	return strings.Join(sections, "\n")
+	return rows.sections("%s\n\n%s\n", "%s\n", table.Printable, (*table.Table).Text)
 }
 
 // Markdown returns what Text does, as Markdown.
 func (rows Rows) Markdown() string {
-	var sections []string
-	for _, group := range groupBy(rows, Row.subject) {
-		section := "**" + table.EscapeMarkdown(group.heading()) + "**\n\n" + group.table().Markdown() + "\n"
-		for _, note := range group.notes() {
-			section += "- " + table.EscapeMarkdown(note) + "\n"
+	return rows.sections("**%s**\n\n%s\n", "- %s\n", table.EscapeMarkdown, (*table.Table).Markdown)
+}
+
+func (rows Rows) sections(bodyFormat, noteFormat string, escape func(string) string, write func(*table.Table) string) string {
+	var text strings.Builder
+	for i, group := range groupBy(rows, Row.subject) {
+		if i > 0 {
+			text.WriteString("\n")
 		}
-		sections = append(sections, section)
+		fmt.Fprintf(&text, bodyFormat, escape(group.heading()), write(group.table()))
+		for _, note := range group.notes() {
+			fmt.Fprintf(&text, noteFormat, escape(note))
+		}
 	}
-	return strings.Join(sections, "\n")
+	return text.String()
 }
 
 // CSV returns the fields of each row, under their JSON names.
@@ -114,13 +112,13 @@ func (rows Rows) differIn(p parameter) bool {
 
 // setting returns the subject and those of the parameters that are not 0.
 func (r Row) setting(parameters []parameter) string {
-	text := r.subject()
+	parts := []string{r.subject()}
 	for _, p := range parameters {
 		if p.of(r) != 0 {
-			text += fmt.Sprintf(", %s %d", p.name, p.of(r))
+			parts = append(parts, fmt.Sprint(p.name, " ", p.of(r)))
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }
 
 func (rows Rows) heading() string {

@@ -87,9 +87,9 @@ func (s *section) plot(name string, p figure.Plot) {
 	points := table.New("series", p.X.Label, p.Y.Label, "low", "high")
 	for _, series := range p.Series {
 		for _, at := range series.Points {
-			cells := []string{cmp.Or(series.Name, series.Group), digits(at.X, 8), digits(at.Y, 8)}
+			cells := []string{cmp.Or(series.Name, series.Group), digits(at.X), digits(at.Y)}
 			if at.Low < at.High {
-				cells = append(cells, digits(at.Low, 8), digits(at.High, 8))
+				cells = append(cells, digits(at.Low), digits(at.High))
 			}
 			points.Add(cells...)
 		}
@@ -112,6 +112,6 @@ func (s *section) bitmaps(name, title string, rows ...[]figure.Bitmap) {
 	s.data(name, pictures.CSV())
 }
 
-func digits(x float64, count int) string { return strconv.FormatFloat(x, 'g', count, 64) }
+func digits(x float64) string { return strconv.FormatFloat(x, 'g', 8, 64) }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }

@@ -5,6 +5,7 @@ package table
 import (
 	"encoding/csv"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -23,7 +24,7 @@ func New(header ...string) *Table { return &Table{Header: header} }
 
 // Add appends a row. Cells left out at the end are empty.
 func (t *Table) Add(cells ...string) {
-	t.Rows = append(t.Rows, append(cells[:len(cells):len(cells)], make([]string, len(t.Header)-len(cells))...))
+	t.Rows = append(t.Rows, slices.Concat(cells, make([]string, len(t.Header)-len(cells))))
 }
 
 // Text returns the table in aligned columns, two spaces apart.
