@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/reports/internal/figure"
+	"github.com/mlam/mlam/reports/internal/table"
 )
 
 // A Figure is a plot, with a file name that is unique among those of its rows.
@@ -22,14 +23,14 @@ func (rows Rows) Figures() (figures []Figure) {
 		figures = append(figures, Figure{fmt.Sprintf("eval-%d-%s.svg", len(figures)+1, kind), p.Title, p.SVG()})
 	}
 	measured := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Result == nil })
-	for _, group := range groupBy(measured, Row.subject) {
+	for _, group := range table.GroupBy(measured, Row.subject) {
 		axes := []parameter{byCount, byErased, byFlipped}
 		slices.SortStableFunc(axes, func(a, b parameter) int { return len(group.distinct(b)) - len(group.distinct(a)) })
 		if !group.differIn(axes[0]) {
 			add("frontier", group.frontier("Error and memory: "+group[0].setting(axes)))
 			continue
 		}
-		for _, slice := range groupBy(group, func(r Row) string { return r.setting(axes[1:]) }) {
+		for _, slice := range table.GroupBy(group, func(r Row) string { return r.setting(axes[1:]) }) {
 			add("error", slice.errorPlot("Word error: "+slice[0].setting(axes[1:]), axes[0]))
 		}
 		if group.differIn(byCount) {
@@ -84,7 +85,7 @@ func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 	if most > 50*least { // the floor may lie far below anything measured, and is cut off
 		p.Y = figure.Axis{Label: "word error (points with no error are left out)", Log: true, Min: least / 5, Max: 1.5 * most}
 	}
-	for _, own := range groupBy(rows, Row.Label) {
+	for _, own := range table.GroupBy(rows, Row.Label) {
 		p.Series = append(p.Series, own.sorted(x).series(own[0].Label(), figure.Joined, func(r Row) figure.Point { return r.errorAt(float64(x.of(r))) }))
 	}
 	if floors := rows.floors(); len(floors) > 0 {
@@ -97,7 +98,7 @@ func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 
 func (rows Rows) memoryPlot(title string) figure.Plot {
 	p := figure.Plot{Title: title, X: rows.axis(byCount), Y: figure.Axis{Label: "bytes held", Log: true}}
-	for _, own := range groupBy(rows, Row.Label) {
+	for _, own := range table.GroupBy(rows, Row.Label) {
 		p.Series = append(p.Series, own.distinct(byCount).series(own[0].Label(), figure.Joined, func(r Row) figure.Point {
 			return figure.Point{X: float64(r.Count), Y: float64(r.Bytes)}
 		}))
@@ -111,7 +112,7 @@ func (rows Rows) memoryPlot(title string) figure.Plot {
 func (rows Rows) frontier(title string) figure.Plot {
 	p := figure.Plot{Title: title, X: figure.Axis{Label: "bytes held", Log: true}, Y: figure.Axis{Label: "word error"}}
 	least, most, worst := rows[0].EntropyBits/8, 0.0, 0.0
-	for _, own := range groupBy(rows, Row.Label) {
+	for _, own := range table.GroupBy(rows, Row.Label) {
 		p.Series = append(p.Series, own.series(own[0].Label(), figure.Marks, func(r Row) figure.Point {
 			most, worst = max(most, float64(r.Bytes)), max(worst, r.High)
 			return r.errorAt(float64(r.Bytes))

@@ -23,7 +23,7 @@ func (rows Rows) Markdown() string {
 
 func (rows Rows) sections(bodyFormat, noteFormat string, escape func(string) string, write func(*table.Table) string) string {
 	var text strings.Builder
-	for i, group := range groupBy(rows, Row.subject) {
+	for i, group := range table.GroupBy(rows, Row.subject) {
 		if i > 0 {
 			text.WriteString("\n")
 		}
@@ -65,19 +65,6 @@ func (rows Rows) Save(dir string) error {
 		page += fmt.Sprintf("\n![%s](%s)\n", table.EscapeMarkdown(f.Title), f.Name)
 	}
 	return outdir.Write(dir, append(files, outdir.File{Name: "eval.md", Data: []byte(page)})...)
-}
-
-// groupBy splits rows by a key, in order of first appearance.
-func groupBy(rows Rows, key func(Row) string) (groups []Rows) {
-	places := map[string]int{}
-	for _, row := range rows {
-		name := key(row)
-		if _, seen := places[name]; !seen {
-			places[name], groups = len(groups), append(groups, nil)
-		}
-		groups[places[name]] = append(groups[places[name]], row)
-	}
-	return groups
 }
 
 func (r Row) subject() string { return fmt.Sprintf("%s, A=%d, n=%d", r.Set, r.Alphabet, r.Length) }
@@ -193,10 +180,10 @@ func (rows Rows) notes() []string {
 	if !rows.differIn(byCount) {
 		notes = append(notes, fmt.Sprintf("H, the entropy of a set of this size, is %s bits.", wholeBits(rows[0].EntropyBits)))
 	}
-	for _, group := range groupBy(rows, func(r Row) string { return string(r.MLMethod) }) {
+	for _, group := range table.GroupBy(rows, func(r Row) string { return string(r.MLMethod) }) {
 		notes = append(notes, floorNotes[group[0].MLMethod])
 	}
-	for _, group := range groupBy(rows, func(r Row) string { return r.Label() + r.Skipped }) {
+	for _, group := range table.GroupBy(rows, func(r Row) string { return r.Label() + r.Skipped }) {
 		if r := group[0]; r.Skipped != "" {
 			notes = append(notes, fmt.Sprintf("%s is skipped: %s.", r.Label(), r.Skipped))
 		}
