@@ -12,8 +12,8 @@ import (
 // has the sign of the field unless it is within slack of 0.
 type weighing struct {
 	current     bool
-	real        []float64 // a, before rounding
-	factors     []int32   // a, in whole tables
+	levels      []level
+	factors     []int32 // a, in whole tables
 	tables      []kernel.Table
 	bias, slack int32
 }
@@ -55,60 +55,64 @@ func (f *overlapFields) weighing(spin int) *weighing {
 
 // weighHebb: a is the overlap, and b = -m takes the diagonal out.
 func (w *weighing) weighHebb(overlaps []int32, neurons int, self bool) {
-	bias := -len(overlaps)
+	b := -1
 	if self {
-		bias = 0
+		b = 0
 	}
-	if len(overlaps) <= exactLimit/(neurons+1) {
-		copy(w.factors, overlaps)
-		w.bias, w.slack = int32(bias), 0
+	if len(overlaps) > exactLimit/(neurons+1) {
+		w.round(overlaps, func(o, _, _ float64) (_, _ float64) { return o, float64(b) })
 		return
 	}
-	w.real = w.real[:0]
-	for _, overlap := range overlaps {
-		w.real = append(w.real, float64(overlap))
-	}
-	w.round(float64(bias), -float64(bias))
+	copy(w.factors, overlaps)
+	w.bias, w.slack = int32(b*len(overlaps)), 0
 }
 
 // weighDense splits a pattern's term by whether ξᵢ agrees with Sᵢ. With o its whole
 // overlap, a neuron at 0 has a = F(o+1) - F(o-1). One at ±1 has, times two,
 // a = F(o+2) - F(o-2) and b = Σ 2F(o) - F(o+2) - F(o-2).
 func (w *weighing) weighDense(overlaps []int32, d degree, on bool) {
-	reach, top := 1.0, slices.Max(overlaps)
-	if on {
-		reach = 2
-	}
-	if d != Exponential {
-		top = max(top, -slices.Min(overlaps))
-	}
-	f := func(x float64) float64 { return d.scaled(x, float64(top)+reach) }
-	var bias, biasSize float64
-	w.real = w.real[:0]
-	for _, overlap := range overlaps {
-		o := float64(overlap)
-		above, below := f(o+reach), f(o-reach)
-		w.real = append(w.real, above-below)
-		if on {
-			b := 2*f(o) - above - below
-			bias, biasSize = bias+b, biasSize+math.Abs(b)
+	w.round(overlaps, func(o, lowest, top float64) (a, b float64) {
+		if d != Exponential {
+			top = max(top, -lowest)
 		}
-	}
-	w.round(bias, biasSize)
+		if !on {
+			return d.scaled(o+1, top+1) - d.scaled(o-1, top+1), 0
+		}
+		above, below := d.scaled(o+2, top+2), d.scaled(o-2, top+2)
+		return above - below, 2*d.scaled(o, top+2) - above - below
+	})
 }
 
-func (w *weighing) round(bias, biasSize float64) {
-	total := biasSize
-	for _, a := range w.real {
-		total += math.Abs(a)
+// A level is the patterns that have one overlap, and their a.
+type level struct {
+	patterns int
+	a        float64
+}
+
+// round scales and rounds the a, and the share of b, that term gives for an overlap
+// between the lowest and the top. It asks once for each overlap that occurs.
+func (w *weighing) round(overlaps []int32, term func(o, lowest, top float64) (a, b float64)) {
+	lowest, top := slices.Min(overlaps), slices.Max(overlaps)
+	count := int(top-lowest)/2 + 1 // overlaps with one state are all even or all odd
+	w.levels = slices.Grow(w.levels[:0], count)[:count]
+	clear(w.levels)
+	for _, overlap := range overlaps {
+		w.levels[(overlap-lowest)>>1].patterns++
+	}
+	var bias, total float64
+	for i := range w.levels {
+		if l := &w.levels[i]; l.patterns > 0 {
+			a, b := term(float64(int(lowest)+2*i), float64(lowest), float64(top))
+			l.a, bias, total = a, bias+float64(l.patterns)*b, total+float64(l.patterns)*(math.Abs(a)+math.Abs(b))
+		}
 	}
 	scale := 0.0
 	if total > 0 {
 		scale = sumLimit / total
 	}
-	for rank, a := range w.real {
-		w.factors[rank] = int32(a * scale)
+	for rank, overlap := range overlaps {
+		w.factors[rank] = int32(w.levels[(overlap-lowest)>>1].a * scale)
 	}
 	// Each factor is off by under 1 from truncation. Floating point adds a few N/2²³ in all.
-	w.bias, w.slack = int32(bias*scale), int32(min(len(w.real), sumLimit)+256)
+	w.bias, w.slack = int32(bias*scale), int32(min(len(overlaps), sumLimit)+256)
 }

@@ -83,7 +83,7 @@ func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 		}
 	}
 	if most > 50*least { // the floor may lie far below anything measured, and is cut off
-		p.Y = figure.Axis{Label: "word error (points with no error are left out)", Log: true, Min: least / 5, Max: 1.5 * most}
+		p.Y = figure.Axis{Label: "word error, where above 0", Log: true, Min: least / 5, Max: 1.5 * most}
 	}
 	for _, own := range table.GroupBy(rows, Row.Label) {
 		p.Series = append(p.Series, own.sorted(x).series(own[0].Label(), figure.Joined, func(r Row) figure.Point { return r.errorAt(float64(x.of(r))) }))

@@ -883,7 +883,9 @@ bandDone:
 TEXT ·addScaledAVX2(SB), NOSPLIT, $0-52
 	MOVQ         sums_base+0(FP), AX
 	MOVQ         row_base+24(FP), CX
-	VPBROADCASTD factor+48(FP), Y0
+	MOVL         factor+48(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
 	MOVQ         sums_len+8(FP), DX
 	TESTQ        DX, DX
 	JLE          nextDone
@@ -907,7 +909,9 @@ nextDone:
 TEXT ·atLeastAVX2(SB), NOSPLIT, $0-52
 	MOVQ         limbs_base+0(FP), AX
 	MOVQ         values_base+24(FP), CX
-	VPBROADCASTD threshold+48(FP), Y0
+	MOVL         threshold+48(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
 	MOVQ         limbs_len+8(FP), DX
 	TESTQ        DX, DX
 	JLE          limbDone

@@ -6,6 +6,7 @@ import (
 
 	"github.com/mlam/mlam/reports/internal/benchfile"
 	"github.com/mlam/mlam/reports/internal/change"
+	"github.com/mlam/mlam/reports/internal/table"
 )
 
 // A sighting is a benchmark in one file.
@@ -28,7 +29,7 @@ func (r *Report) across() []section {
 			}
 		}
 	}
-	shared := slices.DeleteFunc(groupBy(all, func(s sighting) benchfile.ID { return s.id }), func(s []sighting) bool { return len(s) < 2 })
+	shared := slices.DeleteFunc(table.GroupBy(all, func(s sighting) benchfile.ID { return s.id }), func(s []sighting) bool { return len(s) < 2 })
 	if len(shared) == 0 {
 		return nil
 	}

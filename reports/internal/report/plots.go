@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/mlam/mlam/reports/internal/figure"
+	"github.com/mlam/mlam/reports/internal/table"
 )
 
 func (r *Report) plots() []section {
@@ -68,7 +69,7 @@ func (r *Report) growth(key, axis string, families func(*workload) []name) (figu
 			}
 		}
 	}
-	for _, family := range groupBy(members, func(m member) workloadKey { return keyOf(m.origin, m.model, m.family) }) {
+	for _, family := range table.GroupBy(members, func(m member) workloadKey { return keyOf(m.origin, m.model, m.family) }) {
 		if len(family) < 2 {
 			continue
 		}
@@ -93,7 +94,7 @@ func (r *Report) tradeoffs() (figures []picture) {
 		at := w.name.operation()
 		return at < 0 || w.name[at] != "Retrieve" || !slices.ContainsFunc(w.entries, sized)
 	})
-	for _, kind := range groupBy(candidates, func(w *workload) workloadKey {
+	for _, kind := range table.GroupBy(candidates, func(w *workload) workloadKey {
 		return keyOf(w.origin, w.model, w.name[:w.name.index("set")+1])
 	}) {
 		w := slices.MaxFunc(kind, func(a, b *workload) int {

@@ -10,6 +10,7 @@ import (
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/internal/benchfile"
 	"github.com/mlam/mlam/reports/internal/change"
+	"github.com/mlam/mlam/reports/internal/table"
 )
 
 // A name is a benchmark's name, cut at its slashes.
@@ -225,17 +226,5 @@ func (m *matrix) labeller() func(origin, name) string {
 
 // byModel groups the workloads, in order of appearance.
 func (m *matrix) byModel() (groups [][]*workload) {
-	return groupBy(m.workloads, func(w *workload) string { return w.model })
-}
-
-func groupBy[T any, Key comparable](items []T, key func(T) Key) (groups [][]T) {
-	places := map[Key]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, seen := places[k]; !seen {
-			places[k], groups = len(groups), append(groups, nil)
-		}
-		groups[places[k]] = append(groups[places[k]], item)
-	}
-	return groups
+	return table.GroupBy(m.workloads, func(w *workload) string { return w.model })
 }

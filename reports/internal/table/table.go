@@ -6,11 +6,12 @@ import (
 	"encoding/csv"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/width"
+
+	"github.com/mlam/mlam/fixtures/textfile"
 )
 
 // A Table is a header and rows of as many cells. Columns of figures are aligned right.
@@ -134,10 +135,4 @@ var markup = regexp.MustCompile("[\\\\`*_\\[\\]<>|~&$#]")
 // EscapeMarkdown returns inline Markdown that shows text as it is.
 func EscapeMarkdown(text string) string { return markup.ReplaceAllString(Printable(text), `\$0`) }
 
-func defuse(cell string) string {
-	cell = Printable(cell)
-	if _, err := strconv.ParseFloat(cell, 64); err != nil && strings.IndexAny(strings.TrimSpace(cell), "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
-}
+func defuse(cell string) string { return textfile.Defuse(Printable(cell)) }

@@ -23,7 +23,7 @@ func firstCloser() {
 	columns, stride, value, counted, limbs := base("columns"), scalar("stride"), base("value"), base("counted"), length("value")
 	from, to := scalar("from"), scalar("to")
 	fourPlus, fourMinus := loaded(plusData), loaded(minusData)
-	low, bound := spread(VPBROADCASTQ, "low"), spread(VPBROADCASTQ, "bound")
+	low, bound := spread64("low"), spread64("bound")
 	SHLQ(Imm(3), stride)
 	column, j := GP64(), GP64()
 

@@ -46,7 +46,7 @@ func sumTables() {
 
 func addScaled() {
 	begin("addScaled", "func(sums []int32, row []int16, factor int32)")
-	sums, row, factor := base("sums"), base("row"), spread(VPBROADCASTD, "factor")
+	sums, row, factor := base("sums"), base("row"), spread32("factor")
 	repeat("next", length("sums"), 8, func() {
 		x := YMM()
 		VPMOVSXWD(at(row, 0), x)
@@ -61,7 +61,7 @@ func addScaled() {
 
 func atLeast() {
 	begin("atLeast", "func(limbs []uint64, values []int32, threshold int32)")
-	limbs, values, threshold := base("limbs"), base("values"), spread(VPBROADCASTD, "threshold")
+	limbs, values, threshold := base("limbs"), base("values"), spread32("threshold")
 	repeat("limb", length("limbs"), 1, func() {
 		below, part, x := GP64(), GP64(), YMM()
 		XORQ(below, below)

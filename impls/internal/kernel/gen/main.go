@@ -41,14 +41,22 @@ func length(param string) Register { return Load(Param(param).Len(), GP64()) }
 
 func at(pointer Register, offset int) Mem { return Mem{Base: pointer, Disp: offset} }
 
-// spread returns a vector filled with a parameter, by the given broadcast instruction.
-func spread(broadcast func(...Op), param string) VecVirtual {
+// spread64 returns a vector filled with a 64-bit parameter.
+func spread64(param string) VecVirtual {
 	address, err := Param(param).Resolve()
 	if err != nil {
 		panic(err)
 	}
 	v := YMM()
-	broadcast(address.Addr, v)
+	VPBROADCASTQ(address.Addr, v)
+	return v
+}
+
+// spread32 goes through a register, as go vet takes VPBROADCASTD to read 8 bytes.
+func spread32(param string) VecVirtual {
+	v := YMM()
+	VMOVD(Load(Param(param), GP32()), v.AsX())
+	VPBROADCASTD(v.AsX(), v)
 	return v
 }
 

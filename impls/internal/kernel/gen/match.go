@@ -19,7 +19,7 @@ func firstMatch() {
 	spill := AllocLocal(32 * vectors)
 	columns, terms, termsEnd := base("columns"), base("terms"), length("terms")
 	group, from, to := scalar("group"), scalar("from"), scalar("to")
-	low, high := spread(VPBROADCASTQ, "low"), spread(VPBROADCASTQ, "high")
+	low, high := spread64("low"), spread64("high")
 	SHLQ(Imm(4), termsEnd)
 	ADDQ(terms, termsEnd)
 	SHLQ(Imm(4), group)
@@ -100,7 +100,7 @@ func firstMasked() {
 	interleave := constant("interleave", 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15)
 	begin("firstMasked", "func(limbs []uint64, value, mask uint64) int")
 	limbs, count := base("limbs"), length("limbs")
-	value, mask := spread(VPBROADCASTQ, "value"), spread(VPBROADCASTQ, "mask")
+	value, mask := spread64("value"), spread64("mask")
 	index, hits := GP64(), GP64()
 	XORQ(index, index)
 
