@@ -19,8 +19,13 @@ const (
 	mostRounds = 300
 )
 
-// roundsPerPass sends a short budget where a regression is likeliest.
-var roundsPerPass = map[verdict.Doubt]int{verdict.Open: 1, verdict.Suspect: 3, verdict.Likely: 12}
+// A short budget goes where a regression is likeliest. A pass gives a suspect one
+// round and a likely regression several. The other open verdicts get one in every
+// few passes, or in each if there is no suspect.
+const (
+	likelyRounds = 4
+	openEvery    = 12
+)
 
 // A run is one side as a schedule sees it.
 type run struct {
@@ -63,9 +68,12 @@ func (s *schedule) measure(ctx context.Context) (*verdict.Comparison, error) {
 			return nil, err
 		}
 	}
-	for {
+	for pass := 1; ; pass++ {
 		comparison := verdict.Judge(s.runs[0].file, s.runs[1].file, s.Threshold)
-		due := s.due(comparison, contests)
+		due := s.due(comparison, contests, pass%openEvery == 0)
+		if len(due) == 0 {
+			due = s.due(comparison, contests, true)
+		}
 		if len(due) == 0 || s.spent() >= s.Budget {
 			return comparison, nil
 		}
@@ -112,11 +120,15 @@ func (s *schedule) calibrate(ctx context.Context) (contests []*contest, err erro
 }
 
 // due returns the next rounds to run, in seeded order.
-func (s *schedule) due(comparison *verdict.Comparison, contests []*contest) (due []*contest) {
+func (s *schedule) due(comparison *verdict.Comparison, contests []*contest, open bool) (due []*contest) {
+	rounds := map[verdict.Doubt]int{verdict.Suspect: 1, verdict.Likely: likelyRounds}
+	if open {
+		rounds[verdict.Open] = 1
+	}
 	wanted := map[benchfile.ID]int{}
 	for _, row := range comparison.Rows {
 		id := comparison.ID(row)
-		wanted[id] = max(wanted[id], roundsPerPass[row.Doubt])
+		wanted[id] = max(wanted[id], rounds[row.Doubt])
 	}
 	for _, c := range contests {
 		for range min(wanted[c.id], mostRounds-c.rounds) {

@@ -20,6 +20,7 @@ type machine struct {
 	noise    []float64 // of a paired difference, by benchmark
 	slowdown float64   // of head's first benchmark
 	bursts   bool
+	spikes   float64 // the share of samples that take 12% longer
 
 	rng        *rand.Rand
 	clock      time.Time
@@ -46,6 +47,9 @@ func (m *machine) sample(side, benchmark int, id benchfile.ID, benchtime string)
 	}
 	drift := 1 + 0.1*math.Sin(float64(m.clock.UnixMilli())/2000)
 	value := drift * (1 + (m.load-1)*m.rng.Float64()) * math.Exp(m.noise[benchmark]/math.Sqrt2*m.rng.NormFloat64())
+	if m.spikes > 0 && m.rng.Float64() < m.spikes {
+		value *= 1.12
+	}
 	if side == 1 && benchmark == 0 {
 		value *= 1 + m.slowdown
 	}
@@ -116,6 +120,21 @@ func TestPower(t *testing.T) {
 		if t.Logf("%+v: a 10%% slowdown was named in %d of %d", c, named, runs); named < c.least {
 			t.Fail()
 		}
+	}
+}
+
+// A busy neighbour hides a slowdown in one pair out of six. The budget is eleven
+// rounds a benchmark, where a verdict then takes about thirty.
+func TestPowerUnderSpikes(t *testing.T) {
+	const runs = 200
+	m, named := machine{noise: slices.Concat([]float64{0.02}, measuredNoise[1:]), slowdown: 0.1, spikes: 0.2}, 0
+	for seed := range uint64(runs) {
+		if m.compare(t, seed, 0.05, 12*10*30*time.Millisecond).Rows[0].Verdict == verdict.Regression {
+			named++
+		}
+	}
+	if t.Logf("a 10%% slowdown was named in %d of %d", named, runs); named < runs*19/20 {
+		t.Fail()
 	}
 }
 
