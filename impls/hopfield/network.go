@@ -166,9 +166,9 @@ func (r *run) settle(watch func(*run)) impls.Outcome {
 			r.stepTogether()
 		}
 		switch {
-		case cold && r.state.differences(&r.last) == 0:
+		case cold && r.state.equal(&r.last):
 			outcome = impls.Found
-		case cold && r.state.differences(&r.beforeLast) == 0:
+		case cold && r.state.equal(&r.beforeLast):
 			outcome = impls.Cycle
 		}
 	}

@@ -125,8 +125,9 @@ func (f *overlapFields) observe(state *spins, fresh bool) {
 	var distances kernel.Distances
 	for from := 0; from < f.count; from += kernel.Block {
 		f.columns.FirstCloser(&distances, state.up, state.on, 0, on+1, from, from+1)
-		for k, distance := range distances {
-			f.overlaps[from+k] = int32(on - 2*int(distance))
+		block := (*[kernel.Block]int32)(f.overlaps[from:])
+		for k := range block {
+			block[k] = int32(on - 2*int(distances[k]))
 		}
 	}
 }
@@ -259,7 +260,10 @@ func (f *overlapFields) decide(up []uint64, spin int, w *weighing) {
 	}
 	for j := range up {
 		neurons := f.having(spin, j)
-		up[j] |= f.sure[j]&neurons | nonNegative(j, maybe[j]&^f.sure[j]&neurons, f.exactField)
+		up[j] |= f.sure[j] & neurons
+		if doubtful := maybe[j] &^ f.sure[j] & neurons; doubtful != 0 {
+			up[j] |= nonNegative(j, doubtful, f.exactField)
+		}
 	}
 }
 

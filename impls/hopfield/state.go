@@ -3,6 +3,7 @@ package hopfield
 import (
 	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/packed"
@@ -59,9 +60,12 @@ func (s *spins) clear() {
 }
 
 func (s *spins) copy(from *spins) {
-	for j := range s.up {
-		s.up[j], s.on[j] = from.up[j], from.on[j]
-	}
+	copy(s.up, from.up)
+	copy(s.on, from.on)
+}
+
+func (s *spins) equal(other *spins) bool {
+	return slices.Equal(s.up, other.up) && slices.Equal(s.on, other.on)
 }
 
 // differences counts the neurons in which s and other differ.

@@ -3,7 +3,6 @@ package ml
 import (
 	"context"
 	"math/bits"
-	"runtime"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/kernel"
@@ -107,15 +106,10 @@ func (x *Index) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, ou
 			l := &group[i]
 			l.value, l.known = c.PackLimb(queries[first+i])
 			l.near, l.complete = x.near(l.value, l.known)
-		}
-		var sum uint64
-		for i := range group {
-			if near := group[i].near; len(near) > 0 {
-				last := uint(min(len(near), kernel.MatchSlack) - 1)
-				sum += near[0] + near[last/4] + near[last/2] + near[3*last/4] + near[last]
+			if len(l.near) > 1 {
+				kernel.Prefetch(l.near)
 			}
 		}
-		runtime.KeepAlive(sum)
 		for i := range group {
 			l := &group[i]
 			outcomes[first+i] = x.finish(dst[first+i], queries[first+i], l.near, l.complete, l.value, l.known)

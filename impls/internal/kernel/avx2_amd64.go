@@ -29,6 +29,9 @@ func firstMatchAVX2(columns []uint64, terms []struct {
 func firstMaskedAVX2(limbs []uint64, value uint64, mask uint64) int
 
 //go:noescape
+func prefetchAVX2(limbs []uint64)
+
+//go:noescape
 func firstCloserAVX2(distances *[16]uint64, columns []uint64, stride int, value []uint64, counted []uint64, low uint64, bound int, from int, to int) int
 
 //go:noescape

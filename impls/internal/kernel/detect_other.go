@@ -13,6 +13,7 @@ var (
 	unpackLanesBMI2  func(_ []uint16, _ []uint64, _, _ int, _ uint64)
 	firstMatchAVX2   func(_ []uint64, _ []Term, _ int, _, _ uint64, _, _ int) (int, uint64)
 	firstMaskedAVX2  func(_ []uint64, _, _ uint64) int
+	prefetchAVX2     func([]uint64)
 	firstCloserAVX2  func(_ *Distances, _ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int
 	sumTablesAVX2    func([]int32, []uint32, []Table)
 	addScaledAVX2    func([]int32, []int16, int32)

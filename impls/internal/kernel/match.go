@@ -1,5 +1,7 @@
 package kernel
 
+import "runtime"
+
 // MatchSlack is how many limbs past its range a match kernel may read.
 const MatchSlack = 32
 
@@ -63,4 +65,17 @@ func firstMasked(limbs []uint64, value, mask uint64) int {
 		}
 	}
 	return len(limbs)
+}
+
+// Prefetch starts to load what FirstMasked would read first. It has no other effect.
+func Prefetch(limbs []uint64) {
+	if useAVX2 {
+		prefetchAVX2(limbs)
+		return
+	}
+	var sum uint64
+	for i := 0; i < min(len(limbs), MatchSlack); i += 8 {
+		sum += limbs[i]
+	}
+	runtime.KeepAlive(sum)
 }

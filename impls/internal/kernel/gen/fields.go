@@ -60,19 +60,26 @@ func addScaled() {
 }
 
 func atLeast() {
+	var fours []byte // undoes the order in which packing leaves them
+	for _, four := range []byte{0, 4, 1, 5, 2, 6, 3, 7} {
+		fours = append(fours, four, 0, 0, 0)
+	}
+	orderData := constant("fours", fours...)
 	begin("atLeast", "func(limbs []uint64, values []int32, threshold int32)")
 	limbs, values, threshold := base("limbs"), base("values"), spread32("threshold")
+	order := loaded(orderData)
 	repeat("limb", length("limbs"), 1, func() {
-		below, part, x := GP64(), GP64(), YMM()
-		XORQ(below, below)
-		for i := range 8 {
-			VPCMPGTD(at(values, 32*i), threshold, x)
-			VMOVMSKPS(x, part.As32())
-			SHLQ(U8(8*i), part)
-			ORQ(part, below)
+		for half := range 2 {
+			below, bits := []VecVirtual{YMM(), YMM(), YMM(), YMM()}, GP32()
+			for i, x := range below {
+				VPCMPGTD(at(values, 128*half+32*i), threshold, x)
+			}
+			x := packToBytes(below)
+			VPERMD(x, order, x)
+			VPMOVMSKB(x, bits)
+			NOTL(bits)
+			MOVL(bits, at(limbs, 4*half))
 		}
-		NOTQ(below)
-		MOVQ(below, at(limbs, 0))
 		advance(values, 256)
 		advance(limbs, 8)
 	})

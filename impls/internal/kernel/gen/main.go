@@ -18,6 +18,7 @@ func main() {
 	unpackLanes()
 	firstMatch()
 	firstMasked()
+	prefetch()
 	firstCloser()
 	sumTables()
 	addScaled()
@@ -100,3 +101,13 @@ func repeat(name string, count Register, step int, body func()) {
 }
 
 func advance(pointer Register, bytes int) { ADDQ(U32(bytes), pointer) }
+
+// packToBytes halves the lanes of some masks until all fit the first, which it returns.
+func packToBytes(masks []VecVirtual) VecVirtual {
+	for ; len(masks) > 1; masks = masks[:len(masks)/2] {
+		for i := range len(masks) / 2 {
+			VPACKSSWB(masks[2*i+1], masks[2*i], masks[i])
+		}
+	}
+	return masks[0]
+}

@@ -111,11 +111,7 @@ func firstMasked() {
 		VPAND(Mem{Base: limbs, Index: index, Scale: 8, Disp: 32 * i}, mask, equal[i])
 		VPCMPEQQ(value, equal[i], equal[i])
 	}
-	for ; len(equal) > 1; equal = equal[:len(equal)/2] {
-		for i := range len(equal) / 2 {
-			VPACKSSWB(equal[2*i+1], equal[2*i], equal[i])
-		}
-	}
+	packToBytes(equal)
 	VPERMQ(Imm(0b11_01_10_00), equal[0], equal[0])
 	VPSHUFB(interleave, equal[0], equal[0])
 	VPMOVMSKB(equal[0], hits.As32())
@@ -131,4 +127,13 @@ func firstMasked() {
 	ADDQ(hits, index)
 	Store(index, ReturnIndex(0))
 	end()
+}
+
+func prefetch() {
+	begin("prefetch", "func(limbs []uint64)")
+	limbs := base("limbs")
+	for offset := 0; offset <= 256; offset += 64 {
+		PREFETCHT0(at(limbs, min(offset, 248)))
+	}
+	RET()
 }
