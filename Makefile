@@ -1,6 +1,7 @@
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 .DEFAULT_GOAL := help
+.SUFFIXES: # one of the built-in ones is .out
 .PHONY: help test soak fuzz lint generate bench bench-all peers report compare trials reproduce results
 
 OUT ?= .out
