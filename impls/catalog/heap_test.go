@@ -49,16 +49,19 @@ func liveHeap() float64 {
 }
 
 func TestBytesIsWithinATenthOfTheHeap(t *testing.T) {
-	const noise = 4 << 10 // the runtime's own allocations
+	const noise = 2 << 10 // the runtime's own allocations; a new thread's are more, and call for another try
 	eachBuilder(t, func(t *testing.T, build impls.Builder) {
 		for _, size := range [][3]int{{200, 3, 20_000}, {3, 100, 150}, {26, 13, 3000}} {
-			before := liveHeap()
-			memory, err := build(uniform(t, size[0], size[1], size[2]))
-			if errors.Is(err, impls.ErrTooLarge) {
-				continue
-			}
-			if held := liveHeap() - before; math.Abs(float64(memory.Bytes())-held) > held/10+noise {
-				t.Errorf("A, n, m = %v: Bytes is %d, and the heap grew by %.0f", size, memory.Bytes(), held)
+			for tries := 1; ; tries++ {
+				before := liveHeap()
+				memory, err := build(uniform(t, size[0], size[1], size[2]))
+				held := liveHeap() - before
+				if errors.Is(err, impls.ErrTooLarge) || math.Abs(float64(memory.Bytes())-held) <= held/10+noise {
+					break
+				}
+				if tries == 5 {
+					t.Fatalf("A, n, m = %v: Bytes is %d, and the heap grew by %.0f", size, memory.Bytes(), held)
+				}
 			}
 		}
 	}, smallBudgets...)
