@@ -37,7 +37,7 @@ generate: ## regenerate the vector kernels
 
 bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=FILE uses your data
 	$(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
-	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET" >&2; exit 1; }
+	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET, or try make bench-all, which has every rule" >&2; exit 1; }
 	mv $(OUT)/bench.tmp $(OUT)/bench.txt
 	go tool benchstat -table /model -col /impl $(OUT)/bench.txt > $(OUT)/benchstat.txt
 	$(MLAM) report $(OUT)/bench.txt
@@ -51,7 +51,7 @@ peers: | $(OUT) ## race Roaring, Go maps, gonum, NumPy and faiss, on one thread
 	go run -C bench/peers ./goals $(abspath $(OUT))/peers.txt
 	@grep '^# skipped' $(OUT)/peers.txt || true
 
-report: ## write the last benchmark run as Markdown and HTML
+report: ## write the last run of make bench as Markdown and HTML
 	$(MLAM) report $(OUT)/bench.txt --out $(OUT)/report
 
 compare: ## judge the working tree against BASE=main on the quick matrix
@@ -60,7 +60,7 @@ compare: ## judge the working tree against BASE=main on the quick matrix
 trials: ## measure how often compare is wrong, beside benchstat
 	go run ./reports/internal/trials $(FLAGS)
 
-results: bench-all peers ## rerun both, and rewrite reports/results
+results: bench-all peers ## run bench-all and peers, and rewrite reports/results
 	cp $(OUT)/bench.txt $(OUT)/peers.txt reports/results
 	go run -C bench/peers ./goals ../../reports/results/{peers,bench}.txt > $(OUT)/goals.md
 	mv $(OUT)/goals.md reports/results

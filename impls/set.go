@@ -8,6 +8,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/mlam/mlam/impls/internal/heap"
 )
 
 // A Set is the paper's S with its measure μ: distinct words in rank order,
@@ -81,7 +83,7 @@ func (s *Set) Weight(rank int) float64 {
 func (s *Set) EqualWeights() bool { return len(s.weights) == 1 }
 
 // Bytes returns the heap that the set holds.
-func (s *Set) Bytes() int { return int(unsafe.Sizeof(*s)) + 2*len(s.symbols) + 8*len(s.weights) }
+func (s *Set) Bytes() int { return int(unsafe.Sizeof(*s)) + heap.Of(s.symbols) + heap.Of(s.weights) }
 
 func checkWords(shape Shape, words []Word) error {
 	if err := shape.Validate(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
@@ -121,4 +122,6 @@ func onesCount(limbs []uint64) (count int) {
 	return count
 }
 
-func (g *bitGraph) bytes() int { return 8*(len(g.rows)+2*g.limbs) + 24*len(g.clusters) }
+func (g *bitGraph) bytes() int {
+	return heap.Of(g.rows) + heap.Of(g.all) + heap.Of(g.useful) + heap.Of(g.clusters)
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 )
 
 // NewNaive stores set as the definition has it: a matrix with an entry for each pair of neurons.
@@ -51,7 +52,7 @@ func (m *matrix) edge(c int, a impls.Symbol, d int, b impls.Symbol) bool {
 }
 
 func (m *matrix) edges() int { return countBoth(m.w, m.w) / 2 }
-func (m *matrix) bytes() int { return len(m.w) }
+func (m *matrix) bytes() int { return heap.Of(m.w) }
 
 func (m *matrix) newActivity() activity {
 	return &vector{m, make([]bool, m.neurons), make([]bool, m.neurons), make([]int, m.Alphabet)}

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
@@ -50,7 +51,7 @@ func learnShortMatrix(n *Network, set *impls.Set) *shortMatrix {
 }
 
 func (m *shortMatrix) weight(i, j int) float64 { return float64(m.weights[i*m.stride+j]) }
-func (m *shortMatrix) bytes() int              { return 2 * len(m.weights) }
+func (m *shortMatrix) bytes() int              { return heap.Of(m.weights) }
 
 func (m *shortMatrix) newFields() fields {
 	return &shortFields{m, newSpins(m.neurons), make([]int32, 64*limbsFor(m.neurons))}
@@ -85,7 +86,7 @@ type realMatrix struct {
 
 func (m *realMatrix) row(i int) []float64     { return m.weights[i*m.neurons:][:m.neurons] }
 func (m *realMatrix) weight(i, j int) float64 { return m.row(i)[j] }
-func (m *realMatrix) bytes() int              { return 8 * (len(m.weights) + len(m.zero)) }
+func (m *realMatrix) bytes() int              { return heap.Of(m.weights) + heap.Of(m.zero) }
 
 func (m *realMatrix) newFields() fields {
 	return &realFields{m, newSpins(m.neurons), make([]float64, m.neurons)}

@@ -1,9 +1,8 @@
 package hopfield
 
 import (
-	"unsafe"
-
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 )
 
 // NewNaive stores set as the definition has it: a full matrix, which each step
@@ -52,7 +51,7 @@ func learnHebb(n *Network, set *impls.Set) (synapses, error) {
 
 func (m *matrix[W, Sum]) row(i int) []W           { return m.weights[i*m.neurons:][:m.neurons] }
 func (m *matrix[W, Sum]) weight(i, j int) float64 { return float64(m.row(i)[j]) }
-func (m *matrix[W, Sum]) bytes() int              { return len(m.weights)*int(unsafe.Sizeof(W(0))) + 8*len(m.zero) }
+func (m *matrix[W, Sum]) bytes() int              { return heap.Of(m.weights) + heap.Of(m.zero) }
 func (m *matrix[W, Sum]) newFields() fields       { return &product[W, Sum]{m, make(State, m.neurons)} }
 
 // A product is a matrix times a state.
@@ -96,7 +95,7 @@ func learnPatterns(n *Network, set *impls.Set) (synapses, error) {
 }
 
 func (p *patterns) weight(int, int) float64 { return 0 }
-func (p *patterns) bytes() int              { return len(p.states) * (24 + len(p.states[0])) }
+func (p *patterns) bytes() int              { return heap.Of(p.states) + heap.Of(p.states[0]) }
 
 func (p *patterns) newFields() fields {
 	neurons := len(p.states[0])

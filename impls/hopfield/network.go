@@ -10,6 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/packed"
 	"github.com/mlam/mlam/impls/parallel"
 )
@@ -101,7 +102,7 @@ func (n *Network) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, 
 }
 
 // Bytes implements [impls.Memory].
-func (n *Network) Bytes() int { return int(unsafe.Sizeof(*n)) + 8*len(n.order) + n.synapses.bytes() }
+func (n *Network) Bytes() int { return int(unsafe.Sizeof(*n)) + heap.Of(n.order) + n.synapses.bytes() }
 
 // A run is the working space of one retrieval.
 type run struct {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
@@ -69,7 +70,7 @@ func (p *patternBits) weight(i, j int) float64 {
 	return float64(p.count - 2*differ)
 }
 
-func (p *patternBits) bytes() int { return 8*len(p.columns.Limbs) + 4*len(p.codes) }
+func (p *patternBits) bytes() int { return heap.Of(p.columns.Limbs) + heap.Of(p.codes) }
 
 func (p *patternBits) newFields() fields {
 	limbs, tables := limbsFor(p.neurons), packed.CeilDiv(p.count, kernel.CodeBits)

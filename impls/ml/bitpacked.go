@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
@@ -127,7 +128,7 @@ func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) 
 
 // Bytes implements [impls.Memory].
 func (m *Bitpacked) Bytes() int {
-	return int(unsafe.Sizeof(*m)) + 8*(cap(m.columns)+cap(m.rows)+cap(m.telling)) + 2*cap(m.heaviest)
+	return int(unsafe.Sizeof(*m)) + heap.Of(m.columns) + heap.Of(m.rows) + heap.Of(m.telling) + heap.Of(m.heaviest)
 }
 
 func (m *Bitpacked) answer(dst, query impls.Word, rank int) (impls.Outcome, error) {

@@ -1,6 +1,10 @@
 package ml
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/mlam/mlam/impls/internal/heap"
+)
 
 // A bitString is a sequence of bits, the most significant of each limb first.
 // It has a limb to spare, so that any field is read without a branch.
@@ -72,7 +76,7 @@ func newUnary(count, limit int, value func(place int) int) unary {
 	return u
 }
 
-func (u *unary) bytes() int { return 8*len(u.code) + 4*len(u.before) }
+func (u *unary) bytes() int { return heap.Of(u.code) + heap.Of(u.before) }
 
 // A unaryCursor has passed place ones and value zeros. It only moves forward.
 type unaryCursor struct{ place, value int }

@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
@@ -133,7 +134,7 @@ func (m *Compact) Matches(query impls.Word) (matches []impls.Word, err error) {
 
 // Bytes implements [impls.Memory].
 func (m *Compact) Bytes() int {
-	return int(unsafe.Sizeof(*m)) + m.heads.bytes() + 8*(len(m.tails)+len(m.classes))
+	return int(unsafe.Sizeof(*m)) + m.heads.bytes() + heap.Of(m.tails) + heap.Of(m.classes)
 }
 
 // search yields the words that fit query, in numeric order, until yield returns false.

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
@@ -112,7 +113,7 @@ func (x *Index) Matches(query impls.Word) ([]impls.Word, error) { return x.scann
 
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {
-	bytes := int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + 8*len(x.spans) + len(x.routes.tables) + cap(x.tables)*int(unsafe.Sizeof(table{}))
+	bytes := int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + heap.Of(x.spans) + heap.Of(x.routes.tables) + heap.Of(x.tables)
 	for i := range x.tables {
 		bytes += x.tables[i].bytes()
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
@@ -141,7 +142,7 @@ func (t *table) fillGaps(ends []uint32) {
 	}
 }
 
-func (t *table) bytes() int { return 4*cap(t.buckets) + 8*cap(t.entries) + 4*cap(t.ranks) }
+func (t *table) bytes() int { return heap.Of(t.buckets) + heap.Of(t.entries) + heap.Of(t.ranks) }
 
 // key returns the key of a row. Given a query's Known, it returns the key's known bits.
 func (t *table) key(row []uint64) uint64 { return t.keyOf(row[t.lead.limb], row[t.second.limb]) }

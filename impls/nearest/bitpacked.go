@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
@@ -84,7 +85,7 @@ func (m *Bitpacked) RetrieveBatch(ctx context.Context, dst, queries []impls.Word
 }
 
 // Bytes implements [impls.Memory].
-func (m *Bitpacked) Bytes() int { return int(unsafe.Sizeof(*m)) + 8*len(m.columns.Limbs) }
+func (m *Bitpacked) Bytes() int { return int(unsafe.Sizeof(*m)) + heap.Of(m.columns.Limbs) }
 
 // pack keeps only the top bit of each known lane, which is what a distance counts.
 func (m *Bitpacked) pack(room *packed.Room, query impls.Word) (value, counted []uint64) {

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
@@ -103,8 +104,8 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {
-	return int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + 8*len(x.rows) +
-		x.table.bytes() + len(x.chunks)*int(unsafe.Sizeof(chunk{}))
+	return int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + heap.Of(x.rows) +
+		x.table.bytes() + heap.Of(x.chunks)
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}

@@ -3,6 +3,8 @@ package nearest
 import (
 	"math/bits"
 	"slices"
+
+	"github.com/mlam/mlam/impls/internal/heap"
 )
 
 // A table maps keys to ranks. Most keys have none and most others have one, so it
@@ -43,7 +45,7 @@ func (t *table) add(key int, ranks []uint32) {
 // trim gives back spare capacity.
 func (t *table) trim() { t.heads, t.lists = slices.Clone(t.heads), slices.Clone(t.lists) }
 
-func (t *table) bytes() int { return 8*len(t.groups) + 4*(cap(t.heads)+cap(t.lists)) }
+func (t *table) bytes() int { return heap.Of(t.groups) + heap.Of(t.heads) + heap.Of(t.lists) }
 
 // gather overwrites ranks with those of keys, which it uses up. It is not complete
 // if there are more than limit. Each loop is free of unpredictable branches until

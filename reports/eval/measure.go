@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -21,8 +22,9 @@ type study struct {
 	floors      []floor   // by channel
 	tallies     [][]tally // by contender and channel
 
-	mu      sync.Mutex // guards floors, tallies and advance
-	advance func(queries int)
+	mu        sync.Mutex // guards floors, tallies, footprint and advance
+	footprint int        // the most bytes that a set and a memory have taken
+	advance   func(queries int)
 }
 
 func (s Sweep) measure(ctx context.Context, count int, advance func(int)) (rows Rows, err error) {
@@ -37,7 +39,7 @@ func (s Sweep) measure(ctx context.Context, count int, advance func(int)) (rows 
 	if err != nil {
 		return nil, err
 	}
-	if err := parallel.For(ctx, st.sets, func(index int) error { return st.examineSet(ctx, index) }); err != nil {
+	if err := st.examineSets(ctx); err != nil {
 		return nil, err
 	}
 	for channel := range s.Channels {
@@ -46,6 +48,30 @@ func (s Sweep) measure(ctx context.Context, count int, advance func(int)) (rows 
 		}
 	}
 	return rows, nil
+}
+
+// examineSets takes the first set alone, to learn its size, and then as many at a
+// time as the budget holds.
+func (st *study) examineSets(ctx context.Context) error {
+	if err := st.examineSet(ctx, 0); err != nil {
+		return err
+	}
+	places := make(chan struct{}, max(1, impls.NewLimits(st.Options...).Budget/int64(max(1, st.footprint))))
+	return parallel.For(ctx, st.sets-1, func(index int) error {
+		places <- struct{}{}
+		defer func() { <-places }()
+		return st.examineSet(ctx, 1+index)
+	})
+}
+
+// release notes the size of something that is no longer needed. If it is large, it is
+// collected at once, as the collector would otherwise let the next one grow beside it.
+func (st *study) release(bytes int) {
+	const large = 64 << 20
+	if st.locked(func() { st.footprint = max(st.footprint, bytes) }); bytes > large {
+		runtime.GC()
+		runtime.GC() // pooled scratch space keeps its memory alive through one
+	}
 }
 
 // sets returns over how many sets the trials are spread: as many as can be
@@ -78,24 +104,30 @@ func (st *study) examineSet(ctx context.Context, index int) (err error) {
 	if st.Set != nil { // with one set, only blocks can share the cores
 		e.block = min(e.block, 1+st.Trials/blocksAFixedSet)
 	}
+	st.release(int(fixtures.DrawBytes(st.Shape, st.count))) // the set before, and the drawing of it
 	if e.set, err = st.draw(st.count, e.seed); err != nil {
 		return err
 	}
 	for i, c := range st.Contenders {
-		if err := st.examine(ctx, e, c, st.tallies[i]); err != nil {
+		bytes, err := st.examine(ctx, e, c, st.tallies[i])
+		if err != nil {
 			return fmt.Errorf("%s: %w", c.label(), err)
 		}
+		st.release(e.set.Bytes() + bytes)
 	}
 	return st.simulateFloors(ctx, e)
 }
 
-func (st *study) examine(ctx context.Context, e exam, c Contender, tallies []tally) error {
+// examine returns the bytes that the contender's memory held.
+func (st *study) examine(ctx context.Context, e exam, c Contender, tallies []tally) (bytes int, err error) {
 	if err := ctx.Err(); err != nil {
-		return err
+		return 0, err
 	}
 	memory, refusal := c.build(e.set, st.Options)
-	if refusal != nil && !errors.Is(refusal, impls.ErrTooLarge) && !errors.Is(refusal, impls.ErrUnsupported) {
-		return refusal
+	if refusal == nil {
+		bytes = memory.Bytes()
+	} else if !errors.Is(refusal, impls.ErrTooLarge) && !errors.Is(refusal, impls.ErrUnsupported) {
+		return 0, refusal
 	}
 	for i, channel := range st.Channels {
 		if refusal != nil {
@@ -104,11 +136,11 @@ func (st *study) examine(ctx context.Context, e exam, c Contender, tallies []tal
 		}
 		result, err := e.ask(ctx, memory.Retrieve, channel, func(queries int) { st.locked(func() { st.advance(queries) }) })
 		if err != nil {
-			return err
+			return 0, err
 		}
-		st.locked(func() { tallies[i].add(result, memory.Bytes()) })
+		st.locked(func() { tallies[i].add(result, bytes) })
 	}
-	return nil
+	return bytes, nil
 }
 
 func (st *study) locked(do func()) {

@@ -10,6 +10,7 @@ import (
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/eval"
+	"github.com/mlam/mlam/reports/internal/interrupt"
 	"github.com/mlam/mlam/reports/internal/outdir"
 )
 
@@ -114,7 +115,7 @@ func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
 			return printJSON(cmd, row)
 		}
 	}
-	rows, err := sweep.Run(cmd.Context())
+	rows, err := interrupt.Run(cmd.Context(), sweep.Run)
 	bar.clear()
 	if err == nil && !wantsJSON(cmd) {
 		_, err = io.WriteString(cmd.OutOrStdout(), rows.Text())

@@ -97,7 +97,7 @@ func TestRecallRefusals(t *testing.T) {
 		"--words counts.txt --all --model gbnn a":   "only the model ml",
 		"--words counts.txt --trace a":              "ml is none",
 		"--words counts.txt --out a.png a":          "--out writes images",
-		"--words counts.txt --memory 1 hea?":        "cannot hold 3 words of length 4",
+		"--words counts.txt --memory 1 hea?":        "cannot hold the words of length 4",
 		"--words zoo.csv --delimiter ab a":          "want one character",
 		"--words zoo.csv cat,4":                     "the query has 2 cells",
 		"--words digits --out zoo.csv/a.png in.png": "cannot write",

@@ -16,6 +16,7 @@ import (
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/gbnn"
 	"github.com/mlam/mlam/impls/parallel"
+	"github.com/mlam/mlam/reports/internal/interrupt"
 )
 
 // Options choose the memory, and what to learn from it.
@@ -141,15 +142,13 @@ func (r *Recaller) retrieve(ctx context.Context, queries []dataset.Query) ([]imp
 		return nil
 	}
 
-	// A Builder cannot be interrupted, so an interruption leaves it behind.
-	finished := make(chan error, 1)
-	go func() { finished <- parallel.For(ctx, len(lengths), answerLength) }()
-	select {
-	case err := <-finished:
-		return words, outcomes, err
-	case <-ctx.Done():
-		return nil, nil, ctx.Err()
+	_, err := interrupt.Run(ctx, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, parallel.For(ctx, len(lengths), answerLength)
+	})
+	if err != nil {
+		return nil, nil, err
 	}
+	return words, outcomes, nil
 }
 
 // stock readies a shelf for more queries. It moves to another implementation when their number warrants it.
@@ -168,7 +167,7 @@ func (r *Recaller) stock(s *shelf, length, queries int) (err error) {
 	}
 	memory, err := build(s.set)
 	if err != nil {
-		return fmt.Errorf("%s (%s) cannot hold %d words of length %d: %w", r.Model, impl, s.set.Len(), length, err)
+		return fmt.Errorf("%s (%s) cannot hold the words of length %d: %w", r.Model, impl, length, err)
 	}
 	s.impl, s.memory = impl, memory
 	return nil
