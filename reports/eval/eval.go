@@ -12,6 +12,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mlam/mlam/fixtures"
@@ -66,7 +67,8 @@ type Sweep struct {
 	Seed       uint64
 	Options    []impls.Option // for the catalog's builders
 
-	// Progress, if set, hears how many queries are answered. Calls do not overlap.
+	// Progress, if set, hears how many queries are answered, at Trials a row, or in
+	// larger units if an int cannot hold the total. Calls do not overlap.
 	Progress func(done, total int)
 
 	// Emit, if set, gets each row as soon as its count is finished. An error ends the sweep.
@@ -78,10 +80,12 @@ func (s Sweep) Run(ctx context.Context) (rows Rows, err error) {
 	if s, err = s.resolved(); err != nil {
 		return nil, err
 	}
-	done := 0
+	done, total := int64(0), int64(s.Trials)*int64(s.rowCount())
+	unit := 1 + (total-1)/math.MaxInt
 	advance := func(queries int) {
-		if done += queries; s.Progress != nil {
-			s.Progress(done, s.Trials*len(s.Counts)*len(s.Channels)*len(s.Contenders))
+		done += int64(queries)
+		if s.Progress != nil {
+			s.Progress(int(done/unit), int(total/unit))
 		}
 	}
 	for _, count := range s.Counts {
@@ -142,14 +146,19 @@ func (s Sweep) checkImpls() error {
 	return nil
 }
 
+// rowCount is a float64 because the product can pass any integer.
+func (s Sweep) rowCount() float64 {
+	return float64(len(s.Counts)) * float64(len(s.Channels)) * float64(len(s.Contenders))
+}
+
 func (s Sweep) checkPoints() error {
-	switch rows := len(s.Counts) * len(s.Channels) * len(s.Contenders); {
+	switch rows := s.rowCount(); {
 	case s.Trials < 1 || s.Trials > MaxTrials:
 		return fmt.Errorf("%d trials is outside 1 to %d", s.Trials, MaxTrials)
 	case rows == 0:
 		return errors.New("a sweep needs a channel, and a set or a count")
 	case rows > MaxRows:
-		return fmt.Errorf("the sweep has %d rows, and the limit is %d", rows, MaxRows)
+		return fmt.Errorf("the sweep has %.0f rows, and the limit is %d", rows, MaxRows)
 	}
 	if err := s.Shape.Validate(); err != nil {
 		return err
@@ -177,5 +186,6 @@ func (s Sweep) draw(count int, seed uint64) (*impls.Set, error) {
 	if s.Set != nil {
 		return s.Set, nil
 	}
-	return fixtures.Uniform(s.Shape, count, seed, impls.Budget(max(impls.DefaultBudget, impls.NewLimits(s.Options...).Budget)))
+	budget := max(impls.DefaultBudget, impls.NewLimits(s.Options...).Budget)
+	return fixtures.Uniform(s.Shape, count, seed, impls.Budget(min(budget, math.MaxInt)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"sync"
 	"time"
@@ -23,7 +24,7 @@ type study struct {
 	tallies     [][]tally // by contender and channel
 
 	mu        sync.Mutex // guards floors, tallies, footprint and advance
-	footprint int        // the most bytes that a set and a memory have taken
+	footprint int64      // the most bytes that a set and a memory have taken
 	advance   func(queries int)
 }
 
@@ -56,7 +57,8 @@ func (st *study) examineSets(ctx context.Context) error {
 	if err := st.examineSet(ctx, 0); err != nil {
 		return err
 	}
-	places := make(chan struct{}, max(1, impls.NewLimits(st.Options...).Budget/int64(max(1, st.footprint))))
+	room := min(impls.NewLimits(st.Options...).Budget, math.MaxInt) / max(1, st.footprint)
+	places := make(chan struct{}, max(1, room))
 	return parallel.For(ctx, st.sets-1, func(index int) error {
 		places <- struct{}{}
 		defer func() { <-places }()
@@ -66,9 +68,10 @@ func (st *study) examineSets(ctx context.Context) error {
 
 // release notes the size of something that is no longer needed. If it is large, it is
 // collected at once, as the collector would otherwise let the next one grow beside it.
-func (st *study) release(bytes int) {
+func (st *study) release(bytes int64) {
 	const large = 64 << 20
-	if st.locked(func() { st.footprint = max(st.footprint, bytes) }); bytes > large {
+	st.locked(func() { st.footprint = max(st.footprint, bytes) })
+	if bytes > large {
 		runtime.GC()
 		runtime.GC() // pooled scratch space keeps its memory alive through one
 	}
@@ -104,7 +107,7 @@ func (st *study) examineSet(ctx context.Context, index int) (err error) {
 	if st.Set != nil { // with one set, only blocks can share the cores
 		e.block = min(e.block, 1+st.Trials/blocksAFixedSet)
 	}
-	st.release(int(fixtures.DrawBytes(st.Shape, st.count))) // the set before, and the drawing of it
+	st.release(int64(fixtures.DrawBytes(st.Shape, st.count))) // the set before, and the drawing of it
 	if e.set, err = st.draw(st.count, e.seed); err != nil {
 		return err
 	}
@@ -113,7 +116,7 @@ func (st *study) examineSet(ctx context.Context, index int) (err error) {
 		if err != nil {
 			return fmt.Errorf("%s: %w", c.label(), err)
 		}
-		st.release(e.set.Bytes() + bytes)
+		st.release(int64(e.set.Bytes()) + int64(bytes))
 	}
 	return st.simulateFloors(ctx, e)
 }
@@ -183,9 +186,9 @@ func (e exam) ask(ctx context.Context, retrieve retriever, channel fixtures.Chan
 		if err != nil {
 			return err
 		}
-		part := score{queries: len(queries), nanos: []float64{each}}
+		part := score{queries: int64(len(queries)), nanos: []float64{each}}
 		for i, got := range answers {
-			wrong := got.Mismatches(e.set.Word(sent[i]))
+			wrong := int64(got.Mismatches(e.set.Word(sent[i])))
 			part.wrongWords += min(wrong, 1)
 			part.wrongSymbols += wrong
 		}

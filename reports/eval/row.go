@@ -80,7 +80,7 @@ func (st *study) row(contender, channel int) Row {
 	row.Result = &Result{
 		Error:         t.wordError(),
 		SymbolError:   float64(t.wrongSymbols) / float64(t.queries) / float64(st.Shape.Length),
-		Bytes:         t.bytes / t.sets,
+		Bytes:         int(t.bytes / t.sets),
 		NanosPerQuery: math.Round(10*t.medianNanos()) / 10,
 	}
 	row.Low, row.High = t.interval(st.count)

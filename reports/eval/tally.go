@@ -9,7 +9,7 @@ import (
 
 // A score counts the mistakes among some queries.
 type score struct {
-	queries, wrongWords, wrongSymbols int
+	queries, wrongWords, wrongSymbols int64
 	nanos                             []float64 // a query, for each of the first blocks
 }
 
@@ -28,11 +28,12 @@ func (s *score) wordError() float64 { return float64(s.wrongWords) / float64(s.q
 // medianNanos passes over the blocks that another process interrupted.
 func (s *score) medianNanos() float64 { return slices.Sorted(slices.Values(s.nanos))[len(s.nanos)/2] }
 
-// A tally sums the scores of sets. It holds integers, so their order cannot matter.
+// A tally sums the scores of sets. It holds integers, so their order cannot matter,
+// and of 64 bits on any machine, which is room for MaxTrials squared.
 type tally struct {
 	score
-	sets, bytes                                  int
-	wrongSquared, wrongByQueries, queriesSquared int
+	sets, bytes                                  int64
+	wrongSquared, wrongByQueries, queriesSquared int64
 
 	refusal    error // of the first set that was refused
 	refusedSet int
@@ -41,7 +42,7 @@ type tally struct {
 func (t *tally) add(set score, bytes int) {
 	t.score.add(set)
 	t.sets++
-	t.bytes += bytes
+	t.bytes += int64(bytes)
 	t.wrongSquared += set.wrongWords * set.wrongWords
 	t.wrongByQueries += set.wrongWords * set.queries
 	t.queriesSquared += set.queries * set.queries

@@ -26,7 +26,7 @@ type evalFlags struct {
 }
 
 func newEval() *cobra.Command {
-	f := evalFlags{memory: impls.DefaultBudget}
+	f := evalFlags{trials: eval.DefaultTrials, memory: impls.DefaultBudget}
 	cmd := &cobra.Command{
 		Use:   "eval (--words FILE [--length n] | --alphabet A --length n --count m) (--erased r | --flipped k)",
 		Short: "Measure each model's error, memory and time beside the ML floor",
@@ -54,7 +54,7 @@ parameters, so a sweep can be split over machines and its --json lines concatena
 	flags.Var(&f.flipped, "flipped", "changed symbols a query: a list or a range")
 	flags.StringArrayVar(&f.models, "model", nil, "a `model` as name[:key=value,...]; may be repeated (default: each model)")
 	flags.StringSliceVar(&f.impls, "impl", []string{eval.DefaultImpl}, "an implementation's `name`; may be repeated")
-	flags.IntVar(&f.trials, "trials", eval.DefaultTrials, "queries a row")
+	flags.Var((*integer)(&f.trials), "trials", "queries a row, unless it is cheap to ask every one")
 	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
 	flags.Var(&f.memory, "memory", "the most that one memory may hold")
 	flags.StringVar(&f.out, "out", "", "also write CSV, Markdown and plots to this `folder`")
@@ -64,8 +64,8 @@ parameters, so a sweep can be split over machines and its --json lines concatena
 }
 
 func addShapeFlags(cmd *cobra.Command, shape *impls.Shape) {
-	cmd.Flags().IntVar(&shape.Alphabet, "alphabet", 0, "alphabet size, A")
-	cmd.Flags().IntVar(&shape.Length, "length", 0, "word length, n")
+	cmd.Flags().Var((*integer)(&shape.Alphabet), "alphabet", "alphabet size, A")
+	cmd.Flags().Var((*integer)(&shape.Length), "length", "word length, n")
 }
 
 // requireFlags names the first of the flags that was not given.
@@ -83,7 +83,7 @@ func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
 	if f.trials == 0 {
 		return sweep, errors.New("--trials is 0, want 1 or more")
 	}
-	if len(f.erased)*len(f.flipped) > eval.MaxRows {
+	if int64(len(f.erased))*int64(len(f.flipped)) > eval.MaxRows {
 		return sweep, fmt.Errorf("--erased and --flipped make more than %d rows", eval.MaxRows)
 	}
 	for _, erased := range f.erased.orZero() {

@@ -9,6 +9,19 @@ import (
 	"strings"
 )
 
+// An integer is a flag's int. Unlike pflag's, it refuses a number that an int of 32 bits would cut short.
+type integer int
+
+func (i *integer) Set(text string) error {
+	number, err := strconv.ParseInt(text, 0, strconv.IntSize)
+	*i = integer(number)
+	return err
+}
+
+func (i *integer) String() string { return strconv.Itoa(int(*i)) }
+
+func (*integer) Type() string { return "int" }
+
 // A numberList is a flag's whole numbers, such as 3,10..50:10,100..1e6:x10.
 type numberList []int
 

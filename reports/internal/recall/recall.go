@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"iter"
 	"maps"
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -156,7 +157,7 @@ func (r *Recaller) stock(s *shelf, length, queries int) (err error) {
 	if s.set, err = r.data.Set(length); err != nil {
 		return err
 	}
-	s.asked += queries
+	s.asked += min(queries, math.MaxInt-s.asked)
 	impl := cmp.Or(r.Impl, catalog.Quickest(r.Model, s.set, s.asked))
 	if impl == s.impl {
 		return nil

@@ -71,14 +71,14 @@ func (r *Recaller) traceGBNN(ctx context.Context, network *gbnn.Network, set *im
 	}
 	steps := make([]Step, len(states))
 	for i, state := range states {
-		clusters, edges := make([]string, len(state)), 0
+		clusters, edges := make([]string, len(state)), int64(0)
 		for cluster, active := range state {
 			clusters[cluster] = r.spellCluster(cluster, active, set.Shape().Alphabet)
 			for _, neuron := range active {
 				if err := ctx.Err(); err != nil {
 					return nil, err
 				}
-				edges += edgesBack(network, state, cluster, neuron)
+				edges += int64(edgesBack(network, state, cluster, neuron))
 			}
 		}
 		steps[i] = Step{r.join(clusters), sharedNeurons(state, closest), r.data.Spell(q, closest), float64(-edges)}
