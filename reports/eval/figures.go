@@ -74,6 +74,13 @@ func (rows Rows) floors() Rows {
 	return slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.MLError == nil })
 }
 
+func (rows Rows) floorName() string {
+	if slices.ContainsFunc(rows, Row.floorKnowsFlips) {
+		return "ML floor, told the flip count"
+	}
+	return "ML floor"
+}
+
 func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 	p := figure.Plot{Title: title, X: rows.axis(x), Y: figure.Axis{Label: "word error"}}
 	least, most := 1.0, 0.0
@@ -89,7 +96,7 @@ func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
 		p.Series = append(p.Series, own.sorted(x).series(own[0].Label(), figure.Joined, func(r Row) figure.Point { return r.errorAt(float64(x.of(r))) }))
 	}
 	if floors := rows.floors(); len(floors) > 0 {
-		p.Series = append(p.Series, floors.distinct(x).series("ML floor", figure.Guide, func(r Row) figure.Point {
+		p.Series = append(p.Series, floors.distinct(x).series(floors.floorName(), figure.Guide, func(r Row) figure.Point {
 			return figure.Point{X: float64(x.of(r)), Y: r.MLError.Float64()}
 		}))
 	}
@@ -120,7 +127,7 @@ func (rows Rows) frontier(title string) figure.Plot {
 	}
 	if floors := rows.floors(); len(floors) > 0 {
 		floor := floors[0].MLError.Float64()
-		p.Series = append(p.Series, figure.Series{Name: "entropy H and ML floor", Style: figure.Guide, Points: []figure.Point{
+		p.Series = append(p.Series, figure.Series{Name: "entropy H and " + floors.floorName(), Style: figure.Guide, Points: []figure.Point{
 			{X: least, Y: worst}, {X: least, Y: floor}, {X: max(least, most), Y: floor},
 		}})
 	}

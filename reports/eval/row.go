@@ -37,8 +37,8 @@ type Row struct {
 	*Result
 	Skipped string `json:"skipped,omitempty"`
 
-	// MLError is the floor: the least mean error that a memory can have. It is nil
-	// under flips when the sets are too large to scan.
+	// MLError is the floor: the least mean error that a memory can have. Under flips it is that of
+	// a decoder that is told their exact number, and nil when the sets are too large to scan.
 	MLError  *theory.Number `json:"ml_error,omitempty"`
 	MLMethod Method         `json:"ml_method,omitempty"`
 

@@ -175,6 +175,8 @@ var floorNotes = map[Method]string{
 	"":         "The ML floor under flips is left out where the sets are too large to scan.",
 }
 
+func (r Row) floorKnowsFlips() bool { return r.Flipped > 0 && r.MLError != nil }
+
 func (rows Rows) notes() []string {
 	notes := []string{"The queries are stored words, damaged: this is recall, not accuracy on new data."}
 	if !rows.differIn(byCount) {
@@ -182,6 +184,10 @@ func (rows Rows) notes() []string {
 	}
 	for _, group := range table.GroupBy(rows, func(r Row) string { return string(r.MLMethod) }) {
 		notes = append(notes, floorNotes[group[0].MLMethod])
+	}
+	if slices.ContainsFunc(rows, Row.floorKnowsFlips) {
+		notes = append(notes, "Under flips the floor's decoder is told the exact number of flipped symbols. The models are not, "+
+			"so even the best may stay above it.")
 	}
 	for _, group := range table.GroupBy(rows, func(r Row) string { return r.Label() + r.Skipped }) {
 		if r := group[0]; r.Skipped != "" {
