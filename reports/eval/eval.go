@@ -58,12 +58,13 @@ type Sweep struct {
 	Counts []int
 
 	// Set, in place of those two, is one fixed set, and SetName is what rows call it.
+	// Under erasures alone, a contender gets every possible query where that is cheap.
 	Set     *impls.Set
 	SetName string
 
 	Channels   []fixtures.Channel
 	Contenders []Contender // nil is Models()
-	Trials     int         // queries a row; 0 is DefaultTrials
+	Trials     int         // queries of a row that is sampled; 0 is DefaultTrials
 	Seed       uint64
 	Options    []impls.Option // for the catalog's builders
 

@@ -54,14 +54,14 @@ var timingsAside = cmp.Options{cmpopts.IgnoreFields(Result{}, "NanosPerQuery"), 
 
 func TestARowDependsOnlyOnItsOwnParameters(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	generated, fixed := small(), Sweep{Set: english(t), Channels: erase(1, 2), Trials: 300}
+	generated, fixed := small(), Sweep{Set: english(t), Channels: append(erase(1, 2), fixtures.Channel{Flipped: 1}), Trials: 300}
 	for _, sweep := range []Sweep{generated, fixed} {
 		runtime.GOMAXPROCS(5)
 		whole := run(t, sweep)
 		runtime.GOMAXPROCS(1)
 		for _, want := range whole {
 			alone := sweep
-			alone.Channels, alone.Contenders = erase(want.Erased), Models(want.Model)
+			alone.Channels, alone.Contenders = []fixtures.Channel{{Erased: want.Erased, Flipped: want.Flipped}}, Models(want.Model)
 			if alone.Set == nil {
 				alone.Counts = []int{want.Count}
 			}
@@ -94,7 +94,7 @@ func TestAGuestIsMeasuredNotTrusted(t *testing.T) {
 		t.Errorf("our ml has %+v, want the exact error of English", ours.Result)
 	}
 	guest := rows[1]
-	if guest.Exact || guest.Error != 1 || guest.High != 1 || guest.Low > 0.97 || guest.SymbolError != 0.25 || guest.Bytes != 24 {
+	if !guest.Exact || guest.Error != 1 || guest.High != 1 || guest.Low != 1 || guest.SymbolError != 0.25 || guest.Bytes != 24 {
 		t.Errorf("the echo has %+v", guest.Result)
 	}
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/mlam/mlam/props/theory"
 )
 
-// A Method is how a row's ML floor was found.
+// A Method is how a row's error or ML floor was found.
 type Method string
 
 // The methods.
 const (
 	Equation   Method = "equation"   // equation (2), for random sets under erasures
 	Enumerated Method = "enumerated" // every erased form of every word of a fixed set
-	Simulated  Method = "simulated"  // the ML rule's error on the row's own queries
+	Simulated  Method = "simulated"  // on the row's sample of queries
 )
 
 // The most work that a floor may take, each about a second's.

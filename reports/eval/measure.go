@@ -13,10 +13,11 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/parallel"
+	"github.com/mlam/mlam/props/theory"
 )
 
 // A study is the work for one count: each set is drawn once and stored once by
-// each contender, and all contenders get the same queries.
+// each contender, and all contenders that are sampled get the same queries.
 type study struct {
 	Sweep
 	count, sets int
@@ -87,6 +88,9 @@ func (s Sweep) sets(count int) int {
 	return min(s.Trials, max(fewestSets, s.Trials/max(fewestQueries, count/8, s.Shape.Length/2)))
 }
 
+// Queries are drawn and timed in blocks, which also share a fixed set among the cores.
+const symbolsABlock, blocksAFixedSet = 1 << 20, 64
+
 // An exam is one set with its share of the trials.
 type exam struct {
 	set     *impls.Set
@@ -97,7 +101,6 @@ type exam struct {
 }
 
 func (st *study) examineSet(ctx context.Context, index int) (err error) {
-	const symbolsABlock, blocksAFixedSet = 1 << 20, 64
 	e := exam{
 		index:   index,
 		seed:    fixtures.NewRand(st.Seed, uint64(st.Shape.Alphabet), uint64(st.Shape.Length), uint64(st.count), uint64(index)).Uint64(),
@@ -132,18 +135,49 @@ func (st *study) examine(ctx context.Context, e exam, c Contender, tallies []tal
 	} else if !errors.Is(refusal, impls.ErrTooLarge) && !errors.Is(refusal, impls.ErrUnsupported) {
 		return 0, refusal
 	}
-	for i, channel := range st.Channels {
+	for i := range st.Channels {
 		if refusal != nil {
 			st.locked(func() { tallies[i].refuse(e.index, refusal); st.advance(e.queries) })
 			continue
 		}
-		result, err := e.ask(ctx, memory.Retrieve, channel, func(queries int) { st.locked(func() { st.advance(queries) }) })
-		if err != nil {
+		if err := st.measureChannel(ctx, e, c, memory, i, &tallies[i]); err != nil {
 			return 0, err
 		}
-		st.locked(func() { tallies[i].add(result, bytes) })
 	}
 	return bytes, nil
+}
+
+// measureChannel gives a memory every query of a channel or, if that costs too much
+// or its answers vary, the exam's sample of them.
+func (st *study) measureChannel(ctx context.Context, e exam, c Contender, memory impls.Memory, channel int, t *tally) error {
+	bytes, reported := memory.Bytes(), 0
+	// progress counts so many queries as the exam's, and never goes back.
+	progress := func(total float64) func(int) {
+		answered := 0.0
+		return func(queries int) {
+			st.locked(func() {
+				answered += float64(queries)
+				step := max(0, int(answered/total*float64(e.queries))-reported)
+				reported += step
+				st.advance(step)
+			})
+		}
+	}
+	if st.enumerates(c, channel) {
+		erased := st.Channels[channel].Erased
+		all, err := st.newEnumeration(c, memory.Retrieve, erased, progress(theory.Forms(e.set, erased))).run(ctx)
+		if err == nil {
+			st.locked(func() { t.addEnumerated(all, bytes) })
+		}
+		if !errors.Is(err, errAnswersVary) {
+			return err
+		}
+	}
+	sample, err := e.ask(ctx, memory.Retrieve, st.Channels[channel], progress(float64(e.queries)))
+	if err == nil {
+		st.locked(func() { t.add(sample, bytes) })
+	}
+	return err
 }
 
 func (st *study) locked(do func()) {
@@ -201,10 +235,20 @@ func (e exam) ask(ctx context.Context, retrieve retriever, channel fixtures.Chan
 	return total, err
 }
 
+// blank readies a word for an answer, so that a symbol which the memory leaves unwritten is wrong.
+func blank(word impls.Word) {
+	for i := range word {
+		word[i] = impls.Erased
+	}
+}
+
 // answer also returns the nanoseconds a query. The first of several is not
 // timed, since it may have scratch space to allocate.
 func answer(ctx context.Context, retrieve retriever, queries []impls.Word) (answers []impls.Word, each float64, err error) {
 	answers = impls.NewWords(len(queries), len(queries[0]))
+	for _, answer := range answers {
+		blank(answer)
+	}
 	start, timed := time.Now(), max(1, len(queries)-1)
 	for i, query := range queries {
 		if i == 1 {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
@@ -30,8 +29,8 @@ type Row struct {
 	Erased   int    `json:"erased"`
 	Flipped  int    `json:"flipped"`
 	Seed     uint64 `json:"seed"`
-	Trials   int    `json:"trials"`
-	Sets     int    `json:"sets"` // over which the trials were spread
+	Trials   int    `json:"trials"` // the queries that were scored; for a skipped row, those asked for
+	Sets     int    `json:"sets"`   // over which the trials were spread
 
 	// A row has a Result, or else the reason why the contender was skipped.
 	*Result
@@ -51,7 +50,11 @@ type Result struct {
 	Error float64 `json:"error"` // the share of answers that were not the word sent
 	Low   float64 `json:"low"`   // of its 95% interval
 	High  float64 `json:"high"`
-	Exact bool    `json:"exact"` // the error was enumerated, not sampled
+	Exact bool    `json:"exact"` // the memory answered every query that the channel can make
+
+	// ErrorMethod is Enumerated or Simulated. A saved row may lack it, and if such a
+	// row is Exact, its Error is the ML floor and not a measurement.
+	ErrorMethod Method `json:"error_method,omitempty"`
 
 	SymbolError   float64 `json:"symbol_error"` // the share of all symbols that came back wrong
 	Bytes         int     `json:"bytes"`        // held, on average over the sets
@@ -77,26 +80,13 @@ func (st *study) row(contender, channel int) Row {
 		row.Skipped = t.refusal.Error()
 		return row
 	}
-	row.Result = &Result{
-		Error:         t.wordError(),
-		SymbolError:   float64(t.wrongSymbols) / float64(t.queries) / float64(st.Shape.Length),
-		Bytes:         int(t.bytes / t.sets),
-		NanosPerQuery: math.Round(10*t.medianNanos()) / 10,
-	}
-	row.Low, row.High = t.interval(st.count)
-	// Our ml and nearest are the ML rule under erasures. Someone else's has that to prove.
-	if f.method == Enumerated && c.Build == nil && keepsWords(model) {
-		exact := f.value.Float64()
-		row.Error, row.Low, row.High, row.Exact = exact, exact, exact, true
-	}
+	row.Trials, row.Result = int(t.queries), t.result(st.count, st.Shape.Length)
 	return row
 }
 
-func keepsWords(model catalog.Model) bool { return model.Name == "ml" || model.Name == "nearest" }
-
 func modelBits(model catalog.Model, e theory.Ensemble) float64 {
 	switch {
-	case keepsWords(model):
+	case model.Name == "ml", model.Name == "nearest":
 		return e.Entropy()
 	case model.Name == "gbnn":
 		return e.GBNNBits()

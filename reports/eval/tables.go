@@ -39,7 +39,7 @@ func (rows Rows) sections(bodyFormat, noteFormat string, escape func(string) str
 func (rows Rows) CSV() string {
 	t := table.New("model", "impl", "set", "alphabet", "length", "count", "erased", "flipped", "seed", "trials", "sets",
 		"ml_error", "ml_method", "entropy_bits", "model_bits", "skipped",
-		"error", "low", "high", "exact", "symbol_error", "bytes", "ns_per_query")
+		"error", "low", "high", "exact", "symbol_error", "bytes", "ns_per_query", "error_method")
 	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
 	for _, r := range rows {
 		cells := []string{
@@ -49,7 +49,7 @@ func (rows Rows) CSV() string {
 		}
 		if r.Result != nil {
 			cells = append(cells, number(r.Error), number(r.Low), number(r.High), strconv.FormatBool(r.Exact),
-				number(r.SymbolError), strconv.Itoa(r.Bytes), number(r.NanosPerQuery))
+				number(r.SymbolError), strconv.Itoa(r.Bytes), number(r.NanosPerQuery), string(r.ErrorMethod))
 		}
 		t.Add(cells...)
 	}
@@ -179,6 +179,12 @@ func (r Row) floorKnowsFlips() bool { return r.Flipped > 0 && r.MLError != nil }
 
 func (rows Rows) notes() []string {
 	notes := []string{"The queries are stored words, damaged: this is recall, not accuracy on new data."}
+	if slices.ContainsFunc(rows, func(r Row) bool { return r.Result != nil && r.Exact && r.ErrorMethod == Enumerated }) {
+		notes = append(notes, "In an exact row the memory answered every word under every pattern of erasures: those are its trials.")
+	}
+	if slices.ContainsFunc(rows, func(r Row) bool { return r.Result != nil && r.Exact && r.ErrorMethod == "" }) {
+		notes = append(notes, "An exact row that was saved without error_method shows the ML floor, not a measured error: run it again.")
+	}
 	if !rows.differIn(byCount) {
 		notes = append(notes, fmt.Sprintf("H, the entropy of a set of this size, is %s bits.", wholeBits(rows[0].EntropyBits)))
 	}

@@ -35,6 +35,8 @@ type tally struct {
 	sets, bytes                                  int64
 	wrongSquared, wrongByQueries, queriesSquared int64
 
+	enumerated *weightedScore // nil if the queries were a sample
+
 	refusal    error // of the first set that was refused
 	refusedSet int
 }
@@ -46,6 +48,25 @@ func (t *tally) add(set score, bytes int) {
 	t.wrongSquared += set.wrongWords * set.wrongWords
 	t.wrongByQueries += set.wrongWords * set.queries
 	t.queriesSquared += set.queries * set.queries
+}
+
+func (t *tally) addEnumerated(all weightedScore, bytes int) {
+	t.add(all.score, bytes)
+	t.enumerated = &all
+}
+
+// result returns what was measured on sets of so many words of a length.
+func (t *tally) result(words, length int) *Result {
+	r := &Result{Bytes: int(t.bytes / t.sets), NanosPerQuery: math.Round(10*t.medianNanos()) / 10}
+	if all := t.enumerated; all != nil {
+		r.Error, r.SymbolError = all.wrongWordWeight/all.weight, min(1, all.wrongSymbolWeight/all.weight/float64(length))
+		r.Low, r.High, r.Exact, r.ErrorMethod = r.Error, r.Error, true, Enumerated
+		return r
+	}
+	r.Error, r.SymbolError = t.wordError(), float64(t.wrongSymbols)/float64(t.queries)/float64(length)
+	r.Low, r.High = t.interval(words)
+	r.ErrorMethod = Simulated
+	return r
 }
 
 func (t *tally) refuse(set int, reason error) {
