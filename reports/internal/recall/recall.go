@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"math"
 	"slices"
 	"sync/atomic"
 
@@ -23,7 +22,7 @@ import (
 // Options choose the memory, and what to learn from it.
 type Options struct {
 	Model    string
-	Impl     string // if empty, the quickest for the number of queries so far
+	Impl     string // if empty, the quickest for the number of queries so far that fits the Budget
 	Budget   int64  // for each memory, in bytes
 	All      bool   // list S(w̄)
 	Trace    bool   // record a network's steps
@@ -60,6 +59,7 @@ type Recaller struct {
 	Options
 	data    *dataset.Dataset
 	shelves map[int]*shelf // by length
+	build   func(impl string, set *impls.Set) (impls.Memory, error)
 
 	corrects bool // the model can change a symbol that the query shows
 }
@@ -70,6 +70,8 @@ type shelf struct {
 	impl   string
 	memory impls.Memory
 	asked  int
+
+	refusals map[string]error // by implementation
 }
 
 // New returns a Recaller, which builds nothing until it is asked.
@@ -79,7 +81,7 @@ func New(data *dataset.Dataset, options Options) (*Recaller, error) {
 	}
 	model, _ := catalog.Parse(options.Model)
 	exact := model.Name == "ml" || model.Name == "gbnn" && model.GBNN.Rule != gbnn.SumOfSum
-	return &Recaller{options, data, map[int]*shelf{}, !exact}, nil
+	return &Recaller{Options: options, data: data, shelves: map[int]*shelf{}, build: options.newMemory, corrects: !exact}, nil
 }
 
 // Answers yields an answer for each query, in order, and ends after an error.
@@ -112,7 +114,7 @@ func (r *Recaller) retrieve(ctx context.Context, queries []dataset.Query) ([]imp
 	}
 	lengths := slices.Sorted(maps.Keys(byLength))
 	for _, length := range lengths {
-		r.shelves[length] = cmp.Or(r.shelves[length], new(shelf))
+		r.shelves[length] = cmp.Or(r.shelves[length], &shelf{refusals: map[string]error{}})
 	}
 
 	words, outcomes := make([]impls.Word, len(queries)), make([]impls.Outcome, len(queries))
@@ -150,28 +152,6 @@ func (r *Recaller) retrieve(ctx context.Context, queries []dataset.Query) ([]imp
 		return nil, nil, err
 	}
 	return words, outcomes, nil
-}
-
-// stock readies a shelf for more queries. It moves to another implementation when their number warrants it.
-func (r *Recaller) stock(s *shelf, length, queries int) (err error) {
-	if s.set, err = r.data.Set(length); err != nil {
-		return err
-	}
-	s.asked += min(queries, math.MaxInt-s.asked)
-	impl := cmp.Or(r.Impl, catalog.Quickest(r.Model, s.set, s.asked))
-	if impl == s.impl {
-		return nil
-	}
-	build, err := catalog.Builder(r.Model, impl, impls.Budget(r.Budget))
-	if err != nil {
-		return err
-	}
-	memory, err := build(s.set)
-	if err != nil {
-		return fmt.Errorf("%s (%s) cannot hold the words of length %d: %w", r.Model, impl, length, err)
-	}
-	s.impl, s.memory = impl, memory
-	return nil
 }
 
 var reasons = map[impls.Outcome]string{
