@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlam/mlam/reports/eval"
+	"github.com/mlam/mlam/reports/internal/footprint"
 )
 
 // chooseWords gives the sweep the set of --words or, without that, the shape and counts of random ones.
@@ -23,7 +24,11 @@ func (f *evalFlags) chooseWords(cmd *cobra.Command, sweep *eval.Sweep) error {
 	if given("alphabet") || given("count") {
 		return errors.New("--alphabet and --count describe random words, so they cannot go with --words")
 	}
-	data, err := f.words.open(cmd, int64(f.memory))
+	var memories []footprint.Memory
+	for _, c := range sweep.Contenders {
+		memories = append(memories, footprint.Memory{Model: c.Model, Impl: c.Impl})
+	}
+	data, err := f.words.open(cmd, int64(f.memory), memories...)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func (f *recallFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out != "" && f.options.All {
 		return errors.New("--out writes one image a query, so it cannot go with --all")
 	}
-	data, err := f.words.open(cmd, f.options.Budget)
+	data, err := f.words.open(cmd, f.options.Budget, f.options.Memories()...)
 	if err != nil {
 		return err
 	}

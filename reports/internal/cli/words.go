@@ -11,6 +11,7 @@ import (
 
 	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/reports/internal/footprint"
 )
 
 // wordsFlags are --words and the flags that say how to read it.
@@ -37,12 +38,14 @@ func (w *wordsFlags) saysHowToRead() bool {
 }
 
 // open reads the data and prints its warnings. A small budget is meant for the
-// memories, so the data may always take the default one.
-func (w *wordsFlags) open(cmd *cobra.Command, budget int64) (*dataset.Dataset, error) {
+// memories, so the data may always take the default one. Large data is refused as
+// soon as it is known that none of the memories can hold it.
+func (w *wordsFlags) open(cmd *cobra.Command, budget int64, memories ...footprint.Memory) (*dataset.Dataset, error) {
 	if w.path == "" {
 		return nil, errors.New("--words must name a file, a folder of images, or english, glyphs or digits")
 	}
 	w.options.Budget = max(budget, impls.DefaultBudget)
+	w.options.Admit = func(shape impls.Shape, count int) error { return footprint.Admit(memories, shape, count, budget) }
 	data, err := dataset.Open(cmd.Context(), w.path, w.options)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/reports/internal/footprint"
 )
 
 // stock readies a shelf for more queries, with the quickest implementation for their
@@ -41,6 +42,16 @@ func (r *Recaller) stock(s *shelf, length, queries int) (err error) {
 	}
 	smallest := cmp.Or(s.refusals["compact"], s.refusals["bitpacked"])
 	return fmt.Errorf("%s cannot hold the words of length %d in any implementation: %w", r.Model, length, smallest)
+}
+
+// Memories returns all that a Recaller may build.
+func (o Options) Memories() (memories []footprint.Memory) {
+	for _, impl := range catalog.Names(o.Model) {
+		if o.Impl == "" || o.Impl == impl {
+			memories = append(memories, footprint.Memory{Model: o.Model, Impl: impl})
+		}
+	}
+	return memories
 }
 
 // candidates returns the implementations to try for so many queries, quickest first.
