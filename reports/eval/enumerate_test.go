@@ -129,7 +129,7 @@ func TestWeightedSumsAreTheSameOnAnyNumberOfCores(t *testing.T) {
 
 func TestAMemoryThatAnswersAtRandomIsSampled(t *testing.T) {
 	rng := fixtures.NewRand(1)
-	guesser := guest(func(dst, query impls.Word) {
+	contenders := guest(func(dst, query impls.Word) {
 		for i, symbol := range query {
 			dst[i] = min(symbol, 1)
 			if symbol == impls.Erased {
@@ -137,7 +137,7 @@ func TestAMemoryThatAnswersAtRandomIsSampled(t *testing.T) {
 			}
 		}
 	})
-	contenders := append(guesser, Models("hopfield:temperature=1")...)
+	contenders = append(contenders, Models("hopfield:temperature=1")...)
 	for _, r := range run(t, Sweep{Set: threeWords(t, 1), Channels: erase(1), Contenders: contenders, Trials: 200}) {
 		if r.Exact || r.Trials != 200 || r.Low == r.High {
 			t.Errorf("%s has %d trials and %+v", r.Label(), r.Trials, r.Result)

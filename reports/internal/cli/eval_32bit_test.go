@@ -40,7 +40,7 @@ func build386(t *testing.T) func(args string) result {
 func TestEvalOn32Bits(t *testing.T) {
 	mlam386 := build386(t)
 	for _, args := range []string{
-		"--alphabet 256 --length 4 --count 60000 --erased 2 --model ml --impl index --trials 2000000",
+		"--alphabet 256 --length 4 --count 170000 --erased 2 --model ml --impl index --trials 170000", // 8 sets of 21,250 queries
 		"--alphabet 4 --length 4 --count 2 --erased 2 --model ml --trials 100 --memory 1000TiB",
 	} {
 		out := mlam386("eval --json " + args)
@@ -51,7 +51,8 @@ func TestEvalOn32Bits(t *testing.T) {
 		}
 		const rounding = 1e-12
 		got, want := rows[0], evalRows(t, args)[0]
-		if got.Error != want.Error || got.SymbolError != want.SymbolError || math.Abs(got.Low-want.Low)+math.Abs(got.High-want.High) > rounding {
+		apart := math.Abs(got.Low-want.Low) + math.Abs(got.High-want.High)
+		if got.Error != want.Error || got.SymbolError != want.SymbolError || apart > rounding {
 			t.Errorf("%s: got %+v, want %+v", args, got.Result, want.Result)
 		}
 	}

@@ -20,7 +20,10 @@ func TestRecallChoosesAnImplementationThatFits(t *testing.T) {
 			t.Errorf("%s in %s: exit %d, %.40q, %s", test.flags, test.memory, got.code, got.stdout, got.stderr)
 		}
 	}
-	for flags, want := range map[string]string{"--memory 1KiB": "in any implementation", "--memory 64KiB --impl index": "ml (index) cannot hold"} {
+	for flags, want := range map[string]string{
+		"--memory 1KiB":               "in any implementation",
+		"--memory 64KiB --impl index": "ml (index) cannot hold",
+	} {
 		got := mlam(t, "absol?te\n", strings.Fields("recall --words english "+flags)...)
 		if got.code != exitError || got.stdout != "" || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: got %+v, want %s", flags, got, want)

@@ -21,7 +21,8 @@ func Admit(memories []Memory, shape impls.Shape, count int, budget int64) error 
 	if len(memories) == 0 {
 		return nil
 	}
-	smallest := slices.MinFunc(memories, func(a, b Memory) int { return cmp.Compare(a.leastBytes(shape, count), b.leastBytes(shape, count)) })
+	bySize := func(a, b Memory) int { return cmp.Compare(a.leastBytes(shape, count), b.leastBytes(shape, count)) }
+	smallest := slices.MinFunc(memories, bySize)
 	what := fmt.Sprintf("at the least, %s (%s)", smallest.Model, smallest.Impl)
 	if err := (impls.Limits{Budget: budget}).Admit(what, smallest.leastBytes(shape, count)); err != nil {
 		return fmt.Errorf("--memory cannot hold %d words of length %d: %w", count, shape.Length, err)
