@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
-
-	"github.com/mlam/mlam/reports/internal/outdir"
 )
 
 // A Dir is the folder of a module.
@@ -29,11 +28,16 @@ func Create(dir string, files map[string]string) (Dir, error) {
 
 // Write saves files in the working tree.
 func (d Dir) Write(files map[string]string) error {
-	var list []outdir.File
 	for name, text := range files {
-		list = append(list, outdir.File{Name: name, Data: []byte(text)})
+		path := filepath.Join(string(d), name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			return err
+		}
 	}
-	return outdir.Write(string(d), list...)
+	return nil
 }
 
 // Commit saves files and commits the whole working tree.
