@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/outdir"
 	"github.com/mlam/mlam/reports/internal/table"
 )
 
@@ -54,17 +53,6 @@ func (rows Rows) CSV() string {
 		t.Add(cells...)
 	}
 	return t.CSV()
-}
-
-// Save writes eval.csv, the Figures, and eval.md, which shows those and the
-// tables. A failure leaves the files that dir had.
-func (rows Rows) Save(dir string) error {
-	files, page := []outdir.File{{Name: "eval.csv", Data: []byte(rows.CSV())}}, "# Evaluation\n\n"+rows.Markdown()
-	for _, f := range rows.Figures() {
-		files = append(files, outdir.File{Name: f.Name, Data: f.SVG})
-		page += fmt.Sprintf("\n![%s](%s)\n", table.EscapeMarkdown(f.Title), f.Name)
-	}
-	return outdir.Write(dir, append(files, outdir.File{Name: "eval.md", Data: []byte(page)})...)
 }
 
 func (r Row) subject() string { return fmt.Sprintf("%s, A=%d, n=%d", r.Set, r.Alphabet, r.Length) }

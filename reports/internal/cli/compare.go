@@ -13,6 +13,7 @@ import (
 
 	"github.com/mlam/mlam/reports/internal/benchfile"
 	"github.com/mlam/mlam/reports/internal/compare"
+	"github.com/mlam/mlam/reports/internal/interrupt"
 	"github.com/mlam/mlam/reports/internal/outdir"
 	"github.com/mlam/mlam/reports/internal/verdict"
 )
@@ -65,10 +66,9 @@ Exit 0 is no regression, 1 a regression, 2 "could not compare".`,
 }
 
 func (f compareFlags) run(cmd *cobra.Command, args []string) error {
-	if f.out != "" {
-		if err := outdir.Check(f.out); err != nil {
-			return err
-		}
+	out, err := f.openOut(cmd, args)
+	if err != nil {
+		return err
 	}
 	judge := f.judgeRevisions
 	if f.files {
@@ -85,7 +85,7 @@ func (f compareFlags) run(cmd *cobra.Command, args []string) error {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), comparison.Text())
 	}
 	if err = errors.Join(err, comparison.Err()); err == nil && f.out != "" {
-		err = outdir.Write(f.out,
+		err = out.Write(cmd.Context(),
 			outdir.File{Name: "base.txt", Data: comparison.Base.Format()},
 			outdir.File{Name: "head.txt", Data: comparison.Head.Format()},
 			outdir.File{Name: "summary.md", Data: []byte(comparison.Markdown())})
@@ -94,6 +94,17 @@ func (f compareFlags) run(cmd *cobra.Command, args []string) error {
 		return errNegative
 	}
 	return err
+}
+
+// openOut returns nil without --out.
+func (f compareFlags) openOut(cmd *cobra.Command, args []string) (*outdir.Dir, error) {
+	if f.out == "" {
+		return nil, nil
+	}
+	if !f.files {
+		args = nil // they are revisions
+	}
+	return outdir.Open(f.out, outdir.Plan{Names: []string{"base.txt", "head.txt", "summary.md"}, Inputs: inputs(cmd, args...)})
 }
 
 func (f compareFlags) judgeFiles(_ *cobra.Command, paths []string) (*verdict.Comparison, error) {
@@ -117,6 +128,11 @@ func (f compareFlags) judgeRevisions(cmd *cobra.Command, revisions []string) (*v
 	case len(revisions) == 2:
 		f.Head = revisions[1]
 	}
+	release, err := interrupt.Hold(cmd.Context()) // until the children and the temporary folder are gone
+	if err != nil {
+		return nil, err
+	}
+	defer release()
 	bar := newProgress(cmd)
 	defer bar.clear()
 	f.Base, f.Progress = revisions[0], bar.show

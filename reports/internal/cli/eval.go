@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -8,10 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/eval"
-	"github.com/mlam/mlam/reports/internal/interrupt"
-	"github.com/mlam/mlam/reports/internal/outdir"
 )
 
 type evalFlags struct {
@@ -102,12 +102,16 @@ func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
 
 // runSweep prints JSON lines as they are finished, so an interrupted sweep keeps them.
 func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
+	var output *eval.Output
 	if out != "" {
-		if err := outdir.Check(out); err != nil {
+		var err error
+		output, err = eval.OpenOutput(out, inputs(cmd, dataset.Files(cmd.Flag("words").Value.String())...)...)
+		if err != nil {
 			return err
 		}
 	}
 	bar := newProgress(cmd)
+	defer context.AfterFunc(cmd.Context(), bar.clear)() // an interrupted sweep may not return in time
 	sweep.Progress = func(done, total int) { bar.show("queries", done, total) }
 	if wantsJSON(cmd) {
 		sweep.Emit = func(row eval.Row) error {
@@ -115,7 +119,7 @@ func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
 			return printJSON(cmd, row)
 		}
 	}
-	rows, err := interrupt.Run(cmd.Context(), sweep.Run)
+	rows, err := sweep.Run(cmd.Context())
 	bar.clear()
 	if err == nil && !wantsJSON(cmd) {
 		_, err = io.WriteString(cmd.OutOrStdout(), rows.Text())
@@ -123,5 +127,5 @@ func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
 	if err != nil || out == "" {
 		return err
 	}
-	return rows.Save(out)
+	return output.Save(cmd.Context(), rows)
 }

@@ -56,13 +56,16 @@ func (f *recallFlags) run(cmd *cobra.Command, args []string) error {
 	if f.out != "" && f.options.All {
 		return errors.New("--out writes one image a query, so it cannot go with --all")
 	}
+	images, err := newImageWriter(cmd, f.words.path, f.out, len(args) == 0)
+	if err != nil {
+		return err
+	}
 	data, err := f.words.open(cmd, f.options.Budget, f.options.Memories()...)
 	if err != nil {
 		return err
 	}
-	images, err := newImageWriter(data, f.words.path, f.out)
-	if err != nil {
-		return err
+	if f.out != "" && data.Format() != dataset.PNG {
+		return errors.New("--out writes images, and the data is text: redirect standard output")
 	}
 	bar := newProgress(cmd)
 	defer bar.clear()
@@ -78,10 +81,13 @@ func (f *recallFlags) run(cmd *cobra.Command, args []string) error {
 
 	printer, missed := newAnswerPrinter(cmd, data, f.options), false
 	answerBatch := func(batch []dataset.Query) error {
+		if err := images.declare(batch); err != nil {
+			return err
+		}
 		for answer, err := range recaller.Answers(cmd.Context(), batch) {
 			bar.clear()
 			if err == nil {
-				err = images.add(answer)
+				err = images.add(data, answer)
 			}
 			if err == nil {
 				err = printer.print(answer)
@@ -91,7 +97,7 @@ func (f *recallFlags) run(cmd *cobra.Command, args []string) error {
 			}
 			missed = missed || answer.Outcome == impls.NoMatch
 		}
-		return images.flush()
+		return images.endBatch(cmd.Context())
 	}
 	for batch, err := range queryBatches(cmd, data, args) {
 		if err == nil {
@@ -100,6 +106,9 @@ func (f *recallFlags) run(cmd *cobra.Command, args []string) error {
 		if err := cmp.Or(err, printer.flush()); err != nil {
 			return err
 		}
+	}
+	if err := images.finish(cmd.Context()); err != nil {
+		return err
 	}
 	if missed {
 		return errNegative

@@ -34,33 +34,36 @@ func runReport(cmd *cobra.Command, paths []string, out string) error {
 	if len(paths) == 0 {
 		return errors.New("name at least one file, as in: mlam report bench.txt")
 	}
+	var dir *outdir.Dir
+	if out != "" {
+		var err error
+		dir, err = outdir.Open(out, report.Plan(inputs(cmd, paths...)))
+		if err != nil {
+			return err
+		}
+	}
 	r, err := report.Read(paths)
 	if err != nil {
 		return err
 	}
-	if out != "" {
-		if err := writeReport(cmd, r, out); err != nil {
-			return err
-		}
-	}
+	// Printing comes first, so that an interruption while it waits on a pipe leaves no file.
 	switch {
 	case wantsJSON(cmd):
-		return errors.Join(printJSON(cmd, r.Records()...), printJSON(cmd, r.Evaluation()...))
+		err = errors.Join(printJSON(cmd, r.Records()...), printJSON(cmd, r.Evaluation()...))
 	case out == "":
 		_, err = fmt.Fprint(cmd.OutOrStdout(), r.Text())
-	default:
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s\n", filepath.Join(out, "report.html"), filepath.Join(out, "report.md"))
 	}
-	return err
-}
-
-func writeReport(cmd *cobra.Command, r *report.Report, out string) error {
-	if err := outdir.Check(out); err != nil {
+	if err != nil || out == "" {
 		return err
 	}
 	files, err := r.Files()
-	if err := errors.Join(err, cmd.Context().Err()); err != nil {
+	if err != nil {
 		return err
 	}
-	return outdir.Write(out, files...)
+	err = dir.Write(cmd.Context(), files...)
+	if err != nil || wantsJSON(cmd) {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s\n", filepath.Join(out, report.HTMLName), filepath.Join(out, report.MarkdownName))
+	return err
 }

@@ -39,7 +39,12 @@ func reproduce(cmd *cobra.Command, options paper.Options, out string) error {
 	if out == "" {
 		return errors.New("--out must name a folder")
 	}
-	if err := outdir.Check(out); err != nil {
+	names, err := options.Files()
+	if err != nil {
+		return err
+	}
+	dir, err := outdir.Open(out, outdir.Plan{Names: names, Inputs: inputs(cmd)})
+	if err != nil {
 		return err
 	}
 	bar := newProgress(cmd)
@@ -49,7 +54,7 @@ func reproduce(cmd *cobra.Command, options paper.Options, out string) error {
 	if err != nil {
 		return err
 	}
-	if err := outdir.Write(out, files...); err != nil {
+	if err := dir.Write(cmd.Context(), files...); err != nil {
 		return err
 	}
 	for _, file := range files {

@@ -1,90 +1,139 @@
-// Package outdir writes a command's output files so that a failure or an
-// interruption never leaves a half-written file in place of a good one.
+// Package outdir holds the one rule for writing files: a command replaces only
+// files that mlam wrote, never one of its inputs, and decides that before it
+// starts work.
 //
-// Call [Check] before long work and [Write] after it.
+// A manifest in each output folder lists the name and SHA-256 of what mlam wrote
+// there. A file that differs from its entry, or has none, is the user's.
+//
+// Call [Open] before the work and [Dir.Write] after it. A failure or an
+// interruption never leaves a half-written file in place of a good one.
 package outdir
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 )
 
-// A File is one output.
-type File struct {
-	Name string // relative to the folder, with forward slashes
-	Data []byte
+// A Plan is what a command may write, and what it reads. Names are relative to
+// the folder, with forward slashes.
+type Plan struct {
+	Names    []string
+	Numbered []string // names in lower case, whose last element has %d for any number from 1
+	Inputs   []fs.FileInfo
 }
 
-// Check reports whether Write could create files in dir. It leaves no trace.
-func Check(dir string) error {
-	existing := filepath.Clean(dir)
-	for {
-		_, err := os.Lstat(existing)
-		if !errors.Is(err, fs.ErrNotExist) || existing == filepath.Dir(existing) {
-			break
-		}
-		existing = filepath.Dir(existing)
-	}
-	probe, err := stage(existing, nil)
-	if err != nil {
-		return cannotWrite(dir, err)
-	}
-	return os.Remove(probe)
+// A Dir is an output folder, which need not exist yet. It is not safe for
+// concurrent use, but several Dirs and processes may share a folder.
+type Dir struct {
+	path     string
+	names    map[string]bool
+	numbered []string
+	inputs   fileSet
+	existing fileSet  // the files that the declared names would replace
+	manifest manifest // as last read
+	unsorted bool     // this Dir has added to the manifest since it last sorted it
 }
 
-// Write puts files in dir, creating folders as needed. It replaces no file
-// until all are written in full under temporary names.
-func Write(dir string, files ...File) error {
-	var staged []string
-	defer func() {
-		for _, name := range staged {
-			os.Remove(name) // fails harmlessly once renamed
-		}
-	}()
-	for _, file := range files {
-		if !filepath.IsLocal(file.Name) {
-			return fmt.Errorf("cannot write %q: it is not inside %s", file.Name, dir)
-		}
-		target := filepath.Join(dir, file.Name)
-		if info, err := os.Stat(target); err == nil && info.IsDir() {
-			return cannotWrite(target, errors.New("it is a folder"))
-		}
-		if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-			return cannotWrite(target, err)
-		}
-		name, err := stage(filepath.Dir(target), file.Data)
+// Open returns an error unless all that the plan names may be written in the folder. It leaves no trace.
+func Open(path string, plan Plan) (*Dir, error) {
+	d := &Dir{path: filepath.Clean(path), names: map[string]bool{}, numbered: plan.Numbered, inputs: fileSet{}, existing: fileSet{}}
+	if err := checkWritable(d.path); err != nil {
+		return nil, cannotWrite(path, err)
+	}
+	if err := d.AddInputs(plan.Inputs...); err != nil {
+		return nil, err
+	}
+	if info, err := os.Lstat(d.join(manifestName)); err == nil && d.inputs.find(info) != "" {
+		return nil, refuseInput(d.join(manifestName))
+	}
+	if err := d.readManifest(); err != nil {
+		return nil, err
+	}
+	names := slices.Clone(plan.Names)
+	for _, format := range plan.Numbered {
+		present, err := d.listNumbered(format)
 		if err != nil {
-			return cannotWrite(target, err)
+			return nil, err
 		}
-		staged = append(staged, name)
+		names = append(names, present...)
 	}
-	for i, file := range files {
-		if err := os.Rename(staged[i], filepath.Join(dir, file.Name)); err != nil {
-			return err
+	if err := d.Declare(names...); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// AddInputs adds to the plan's inputs. It fails if a declared name would replace one.
+func (d *Dir) AddInputs(inputs ...fs.FileInfo) error {
+	for _, input := range inputs {
+		if path := d.existing.find(input); path != "" && isAt(path, input) {
+			return refuseInput(path)
 		}
+		d.inputs.add(input.Name(), input)
 	}
 	return nil
 }
 
-// stage writes data to a new file in dir. Unlike os.CreateTemp's, the file
-// has the permissions of any other that the user creates.
-func stage(dir string, data []byte) (string, error) {
-	name := filepath.Join(dir, ".mlam-"+rand.Text())
-	if err := os.WriteFile(name, data, 0o666); err != nil {
-		os.Remove(name)
-		return "", err
+// Declare adds to the plan's names, and returns an error unless all may be written.
+func (d *Dir) Declare(names ...string) error {
+	for _, name := range names {
+		if !filepath.IsLocal(name) {
+			return fmt.Errorf("cannot write %q: it is not inside %s", name, d.path)
+		}
+		if strings.EqualFold(name, manifestName) {
+			return cannotWrite(d.join(name), errors.New("mlam lists its files under that name: choose another"))
+		}
+		info, err := d.check(name)
+		if err != nil {
+			return err
+		}
+		if info != nil {
+			d.existing.add(d.join(name), info)
+		}
+		d.names[name] = true
 	}
-	return name, nil
+	return nil
 }
 
-// cannotWrite names the user's path in place of a temporary one.
-func cannotWrite(path string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
+// Has reports whether writing the name would replace something.
+func (d *Dir) Has(name string) bool {
+	_, err := os.Lstat(d.join(name))
+	return err == nil
+}
+
+func (d *Dir) join(name string) string { return filepath.Join(d.path, name) }
+
+func (d *Dir) declared(name string) bool {
+	return d.names[name] || slices.ContainsFunc(d.numbered, func(format string) bool { return hasFormat(name, format) })
+}
+
+func hasFormat(name, format string) bool {
+	prefix, suffix, _ := strings.Cut(format, "%d")
+	number, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix))
+	return err == nil && number > 0 && name == fmt.Sprintf(format, number)
+}
+
+// listNumbered returns the names of a format that may be taken. Whether one in
+// another case is, only the file system can tell.
+func (d *Dir) listNumbered(format string) (names []string, err error) {
+	folder := format[:strings.LastIndex(format, "/")+1]
+	if err := checkWritable(d.join(folder)); err != nil {
+		return nil, cannotWrite(d.join(folder), err)
 	}
-	return fmt.Errorf("cannot write to %s: %w", path, err)
+	entries, err := os.ReadDir(d.join(folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, entry := range entries {
+		if name := folder + strings.ToLower(entry.Name()); hasFormat(name, format) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
 }

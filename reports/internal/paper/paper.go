@@ -17,32 +17,42 @@ import (
 type part struct {
 	name, heading string
 	write         func(*section)
+	figures       []string // each is written as SVG, with its data as CSV
+	tables        []string // each is written as CSV
 }
+
+const pageName = "README.md"
 
 var chapters = []struct {
 	heading string
 	parts   []part
 }{
 	{"The paper", []part{
-		{"figure1", "Figure 1: the least possible error", figure1},
-		{"figure2", "Figure 2: the networks against ML", figure2},
-		{"figure3", "Figure 3: the least possible memory", figure3},
-		{"table1", "Table I: memory at 1% error", table1},
-		{"table2", "Table II: how time grows", table2},
-		{"theorem6", "Theorem 6: every symbol must be read", theorem6},
+		{name: "figure1", heading: "Figure 1: the least possible error", write: figure1, figures: []string{"figure1"}},
+		{name: "figure2", heading: "Figure 2: the networks against ML", write: figure2, figures: []string{"figure2"}},
+		{name: "figure3", heading: "Figure 3: the least possible memory", write: figure3, figures: []string{"figure3", "figure3-per-word"}},
+		{name: "table1", heading: "Table I: memory at 1% error", write: table1, tables: []string{"table1"}},
+		{name: "table2", heading: "Table II: how time grows", write: table2, tables: []string{"table2", "table2-timings"}},
+		{
+			name: "theorem6", heading: "Theorem 6: every symbol must be read", write: theorem6,
+			figures: []string{"theorem6-error", "theorem6-timings"},
+		},
 	}},
 	{"The lecture", []part{
-		{"glyph", "A noisy glyph, step by step", glyph},
-		{"magnet", "The magnet", magnet},
-		{"overlaps", "Overlaps over time", overlaps},
-		{"flips", "The chance that a neuron flips", flips},
-		{"collapse", "The collapse of recall", collapse},
-		{"temperature", "Temperature", temperature},
-		{"exercises", "The four exercises", exercises},
+		{name: "glyph", heading: "A noisy glyph, step by step", write: glyph, figures: []string{"glyph"}},
+		{name: "magnet", heading: "The magnet", write: magnet, figures: []string{"magnet"}},
+		{name: "overlaps", heading: "Overlaps over time", write: overlaps, figures: []string{"overlaps"}},
+		{name: "flips", heading: "The chance that a neuron flips", write: flips, figures: []string{"flips"}},
+		{name: "collapse", heading: "The collapse of recall", write: collapse, figures: []string{"collapse"}},
+		{name: "temperature", heading: "Temperature", write: temperature, figures: []string{"temperature"}},
+		{name: "exercises", heading: "The four exercises", write: exercises, tables: []string{"exercise1", "exercise3"}},
 	}},
 	{"Every model on one yardstick", []part{
-		{"capacity", "Capacity of the learning rules", capacity},
-		{"frontier", "Error, memory and time", frontier},
+		{
+			name: "capacity", heading: "Capacity of the learning rules", write: capacity,
+			figures: []string{"capacity"}, tables: []string{"capacity-table"},
+		},
+		{name: "frontier", heading: "Error, memory and time", write: frontier, figures: []string{"frontier"}},
 	}},
 }
 
@@ -65,16 +75,53 @@ type Options struct {
 	thinning int // divides trials and the largest sets, so that tests can run every part
 }
 
+// wanted returns the names of the parts to redraw, in the page's order.
+func (o Options) wanted() ([]string, error) {
+	all := Parts()
+	for _, name := range o.Only {
+		if !slices.Contains(all, name) {
+			return nil, fmt.Errorf("unknown part %q: choose from %s", name, strings.Join(all, ", "))
+		}
+	}
+	return slices.DeleteFunc(all, func(name string) bool { return len(o.Only) > 0 && !slices.Contains(o.Only, name) }), nil
+}
+
+// Files returns the names of the files that Reproduce would return, without drawing them.
+func (o Options) Files() (names []string, err error) {
+	wanted, err := o.wanted()
+	if err != nil {
+		return nil, err
+	}
+	if len(o.Only) == 0 {
+		names = append(names, pageName)
+	}
+	for _, chapter := range chapters {
+		for _, p := range chapter.parts {
+			if slices.Contains(wanted, p.name) {
+				names = append(names, p.files()...)
+			}
+		}
+	}
+	return names, nil
+}
+
+func (p part) files() (names []string) {
+	for _, name := range p.figures {
+		names = append(names, name+".svg")
+	}
+	for _, name := range slices.Concat(p.figures, p.tables) {
+		names = append(names, name+".csv")
+	}
+	return names
+}
+
 // Reproduce returns the figures as SVG, their data as CSV, and the page as README.md.
 // Timings aside, they depend only on the seed.
 func Reproduce(ctx context.Context, o Options) (files []outdir.File, err error) {
-	wanted := Parts()
-	for _, name := range o.Only {
-		if !slices.Contains(wanted, name) {
-			return nil, fmt.Errorf("unknown part %q: choose from %s", name, strings.Join(wanted, ", "))
-		}
+	wanted, err := o.wanted()
+	if err != nil {
+		return nil, err
 	}
-	wanted = slices.DeleteFunc(wanted, func(name string) bool { return len(o.Only) > 0 && !slices.Contains(o.Only, name) })
 
 	var page strings.Builder
 	page.WriteString(introduction(o.Seed))
@@ -97,7 +144,7 @@ func Reproduce(ctx context.Context, o Options) (files []outdir.File, err error) 
 		}
 	}
 	if len(o.Only) == 0 {
-		files = append(files, outdir.File{Name: "README.md", Data: []byte(page.String())})
+		files = append(files, outdir.File{Name: pageName, Data: []byte(page.String())})
 	}
 	return files, nil
 }

@@ -24,6 +24,10 @@ func reproduce(t *testing.T, o Options) map[string]string {
 	for _, file := range files {
 		contents[file.Name] = string(file.Data)
 	}
+	declared, err := o.Files()
+	if diff := cmp.Diff(slices.Sorted(slices.Values(declared)), slices.Sorted(maps.Keys(contents))); diff != "" || err != nil {
+		t.Errorf("declared files against drawn ones (%v): %s", err, diff)
+	}
 	return contents
 }
 

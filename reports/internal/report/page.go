@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -24,6 +25,34 @@ var page = template.Must(template.New("page").Funcs(template.FuncMap{
 	},
 }).Parse(pageSource))
 
+// The names of the two pages among the Files.
+const (
+	HTMLName     = "report.html"
+	MarkdownName = "report.md"
+)
+
+// The titles of the sections that have figures.
+const (
+	countTitle      = "Time against m"
+	lengthTitle     = "Time against n"
+	memoryTitle     = "Time against memory"
+	evaluationTitle = "Evaluation"
+)
+
+// Plan names the Files that a report on these inputs may have.
+func Plan(inputs []fs.FileInfo) outdir.Plan {
+	plan := outdir.Plan{Names: []string{HTMLName, MarkdownName}, Inputs: inputs}
+	for _, title := range []string{countTitle, lengthTitle, memoryTitle, evaluationTitle} {
+		plan.Numbered = append(plan.Numbered, figureFormat(title))
+	}
+	return plan
+}
+
+// figureFormat returns the path of a section's figures, with %d for their number.
+func figureFormat(title string) string {
+	return "figures/" + strings.ReplaceAll(strings.ToLower(title), " ", "-") + "-%d.svg"
+}
+
 // Files returns report.html, which stands alone, and report.md with its figures.
 func (r *Report) Files() ([]outdir.File, error) {
 	sections := r.pages()
@@ -32,7 +61,7 @@ func (r *Report) Files() ([]outdir.File, error) {
 		return nil, err
 	}
 	markdown, figures := markdown(sections)
-	return append([]outdir.File{{Name: "report.html", Data: html.Bytes()}, {Name: "report.md", Data: markdown}}, figures...), nil
+	return append([]outdir.File{{Name: HTMLName, Data: html.Bytes()}, {Name: MarkdownName, Data: markdown}}, figures...), nil
 }
 
 func markdown(sections []section) (text []byte, figures []outdir.File) {
@@ -50,7 +79,7 @@ func markdown(sections []section) (text []byte, figures []outdir.File) {
 		}
 		for i, f := range s.Figures {
 			// Sections with figures have titles of ours, so no name in a file reaches a path.
-			path := fmt.Sprintf("figures/%s-%d.svg", strings.ReplaceAll(strings.ToLower(s.Title), " ", "-"), i+1)
+			path := fmt.Sprintf(figureFormat(s.Title), i+1)
 			fmt.Fprintf(out, "\n![%s](%s)\n", table.EscapeMarkdown(f.Title), path)
 			figures = append(figures, outdir.File{Name: path, Data: f.SVG})
 		}

@@ -18,9 +18,9 @@ func (r *Report) plots() []section {
 		return nil
 	}
 	sections := []section{
-		{Title: "Time against m", Figures: r.growth("m", "words stored, m", familiesInCount)},
-		{Title: "Time against n", Figures: r.growth("n", "word length, n", familiesInLength)},
-		{Title: "Time against memory", Figures: r.tradeoffs()},
+		{Title: countTitle, Figures: r.growth("m", "words stored, m", familiesInCount)},
+		{Title: lengthTitle, Figures: r.growth("n", "word length, n", familiesInLength)},
+		{Title: memoryTitle, Figures: r.tradeoffs()},
 	}
 	for i, lack := range []string{"No two workloads differ only in m.", "No two workloads differ only in n.", "No set has both Retrieve and Store rows."} {
 		if sections[i].Figures == nil {

@@ -166,7 +166,7 @@ func (r *Report) pages() (sections []section) {
 		sections = slices.Concat([]section{r.introduction()}, r.tables(), r.plots(), r.across())
 	}
 	if r.evaluation != nil {
-		s := section{Title: "Evaluation", Evaluation: r.evaluation}
+		s := section{Title: evaluationTitle, Evaluation: r.evaluation}
 		for _, f := range r.evaluation.Figures() {
 			s.Figures = append(s.Figures, picture{f.Title, f.SVG})
 		}
