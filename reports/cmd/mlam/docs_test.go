@@ -48,19 +48,25 @@ func timeless(output string) string {
 	return strings.Join(strings.Fields(duration.ReplaceAllString(output, "")), " ")
 }
 
-// TestCommandsInTheDocs runs each mlam line of a sh or console block in a scratch
-// folder. In a console block, the output must be what follows the line.
-func TestCommandsInTheDocs(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("the docs are written for a POSIX shell")
-	}
+// buildMlam returns a folder that holds the command.
+func buildMlam(t *testing.T) string {
+	t.Helper()
 	bin := t.TempDir()
 	build := exec.CommandContext(t.Context(), "go", "build", "-o", bin, ".")
 	build.Env = append(os.Environ(), "GOARCH=") // an emulator runs only this test
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	return bin
+}
+
+// TestCommandsInTheDocs runs each mlam line of a sh or console block in a scratch
+// folder. In a console block, the output must be what follows the line.
+func TestCommandsInTheDocs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the docs are written for a POSIX shell")
+	}
+	t.Setenv("PATH", buildMlam(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
 
 	ran := 0
 	for path, text := range pages(t) {

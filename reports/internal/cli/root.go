@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,8 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/mlam/mlam/reports/internal/interrupt"
 )
 
 const (
@@ -44,10 +47,10 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	root.SetIn(stdin)
-	root.SetOut(stdout)
+	root.SetOut(interrupt.Writer(ctx, stdout))
 	root.SetErr(stderr)
 
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := execute(ctx, root, args)
 	switch {
 	case err == nil:
 		return exitSuccess
@@ -56,8 +59,23 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
 	}
-	fmt.Fprintf(stderr, "%s: %v\n", cmd.CommandPath(), err)
+	printError(ctx, stderr, cmd, err)
 	return exitError
+}
+
+// execute runs the subcommand that args name. Once ctx is cancelled it returns
+// ctx's error, whatever the subcommand is doing, and waits only for an [interrupt.Hold].
+func execute(ctx context.Context, root *cobra.Command, args []string) (*cobra.Command, error) {
+	named, _, _ := root.Find(args) // the root, if they name none
+	ran, err := interrupt.Run(ctx, root.ExecuteContextC)
+	return cmp.Or(ran, named), cmp.Or(ctx.Err(), err)
+}
+
+// printError gives up after an interruption, since standard error may be a full pipe.
+func printError(ctx context.Context, stderr io.Writer, cmd *cobra.Command, err error) {
+	_, _ = interrupt.Run(ctx, func(context.Context) (int, error) {
+		return fmt.Fprintf(stderr, "%s: %v\n", cmd.CommandPath(), err)
+	})
 }
 
 func newRoot() *cobra.Command {
