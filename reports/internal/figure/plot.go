@@ -24,6 +24,7 @@ type Plot struct {
 type Series struct {
 	Name   string
 	Group  string // series of one group share colour and mark; empty is a group of its own
+	Look   int    // if positive, which colour and mark it has, from 1, whatever its Group
 	Style  Style
 	Points []Point
 }
@@ -116,17 +117,21 @@ type curve struct {
 }
 
 func (p Plot) curves() (curves []curve) {
-	var groups []string
+	groups, looks := map[string]int{}, 0
 	for _, s := range p.Series {
 		s.Name = table.Printable(s.Name)
 		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return !p.X.shows(at.X) || !p.Y.shows(at.Y) })
 		c := curve{Series: s, color: ink, x: p.X, y: p.Y}
 		if s.Style != Guide {
-			group := slices.Index(groups, s.Group)
-			if group < 0 || s.Group == "" {
-				group, groups = len(groups), append(groups, s.Group)
+			if groups[s.Group] == 0 || s.Group == "" {
+				looks++
+				groups[s.Group] = looks
 			}
-			c.color, c.shape = palette[group%len(palette)], shapes[group%len(shapes)]
+			look := groups[s.Group]
+			if s.Look > 0 {
+				look = s.Look
+			}
+			c.color, c.shape = palette[(look-1)%len(palette)], shapes[(look-1)%len(shapes)]
 		}
 		curves = append(curves, c)
 	}

@@ -20,7 +20,9 @@ type sighting struct {
 func (r *Report) across() []section {
 	var all []sighting
 	packages := map[string]bool{}
+	cpus, commits := make([]string, len(r.files)), make([]string, len(r.files))
 	for i, file := range r.files {
+		cpus[i], commits[i] = file.Value("cpu"), file.Value("commit")
 		suffix := file.ProcsSuffix()
 		for _, b := range file.Benchmarks {
 			if times(b) != nil {
@@ -34,25 +36,25 @@ func (r *Report) across() []section {
 		return nil
 	}
 
+	short := shortPackages(packages)
 	g := &grouped{Header: []string{"file", "commit", "time", "±", "change", "95% interval", "note"}}
 	for _, sightings := range shared {
 		first := sightings[0]
 		block := group{Label: first.id.Name}
 		if len(packages) > 1 {
-			block.Label += " in " + benchfile.ShortPackage(first.id.Package, packages)
+			block.Label += " in " + short[first.id.Package]
 		}
 		for _, s := range sightings {
-			file := r.files[s.file]
 			time, spread := formatTime(s.result)
 			var by, interval, note string
-			if file.Value("cpu") != r.files[first.file].Value("cpu") {
+			if cpus[s.file] != cpus[first.file] {
 				note = "another CPU"
 			}
 			if s != first {
 				estimate := change.Unpaired(times(first.result), times(s.result))
 				by, interval = change.Percent(estimate.Center), estimate.Interval(change.Percent)
 			}
-			block.Rows = append(block.Rows, row{Cells: []string{file.Path, file.Value("commit"), time, spread, by, interval, note}})
+			block.Rows = append(block.Rows, row{Cells: []string{r.files[s.file].Path, commits[s.file], time, spread, by, interval, note}})
 		}
 		g.Groups = append(g.Groups, block)
 	}

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -63,7 +64,7 @@ func (r *Report) growth(key, axis string, families func(*workload) []name) (figu
 	}
 	var members []member
 	for _, w := range r.matrix.workloads {
-		if w.number(key) > 0 && w.baseline() != nil {
+		if w.number(key) > 0 && w.baseline != nil {
 			for _, family := range families(w) {
 				members = append(members, member{w, family})
 			}
@@ -74,22 +75,23 @@ func (r *Report) growth(key, axis string, families func(*workload) []name) (figu
 			continue
 		}
 		slices.SortFunc(family, func(a, b member) int { return cmp.Compare(a.number(key), b.number(key)) })
-		first := family[0]
-		figures = append(figures, r.draw(first.workload, first.family, axis, figure.Joined, func(impl string) (points []figure.Point) {
-			for _, m := range family {
-				if e := m.find(impl); e != nil && e.timed() {
-					points = append(points, e.point(m.number(key)))
+		points := map[string][]figure.Point{}
+		for _, m := range family {
+			x := m.number(key)
+			for _, e := range m.entries {
+				if e.timed() {
+					points[e.impl] = append(points[e.impl], e.point(x))
 				}
 			}
-			return points
-		}))
+		}
+		figures = append(figures, r.draw(family[0].workload, family[0].family, axis, figure.Joined, points))
 	}
 	return figures
 }
 
 // tradeoffs plots time against bytes a word for the largest set of each kind.
 func (r *Report) tradeoffs() (figures []picture) {
-	sized := func(e *entry) bool { return e != nil && e.timed() && e.bytes != nil && *e.bytes > 0 }
+	sized := func(e *entry) bool { return e.timed() && e.bytes != nil && *e.bytes > 0 }
 	candidates := slices.DeleteFunc(slices.Clone(r.matrix.workloads), func(w *workload) bool {
 		at := w.name.operation()
 		return at < 0 || w.name[at] != "Retrieve" || !slices.ContainsFunc(w.entries, sized)
@@ -100,12 +102,13 @@ func (r *Report) tradeoffs() (figures []picture) {
 		w := slices.MaxFunc(kind, func(a, b *workload) int {
 			return cmp.Compare(a.number("m")*a.number("n"), b.number("m")*b.number("n"))
 		})
-		figures = append(figures, r.draw(w, w.name, "bytes a word", figure.Marks, func(impl string) []figure.Point {
-			if e := w.find(impl); sized(e) {
-				return []figure.Point{e.point(*e.bytes)}
+		points := map[string][]figure.Point{}
+		for _, e := range w.entries {
+			if sized(e) {
+				points[e.impl] = []figure.Point{e.point(*e.bytes)}
 			}
-			return nil
-		}))
+		}
+		figures = append(figures, r.draw(w, w.name, "bytes a word", figure.Marks, points))
 	}
 	return figures
 }
@@ -120,18 +123,15 @@ func (e *entry) point(x float64) figure.Point {
 }
 
 // draw plots a series an implementation, each in the same colour on every plot of a model.
-func (r *Report) draw(like *workload, subject name, axis string, style figure.Style, points func(impl string) []figure.Point) picture {
+func (r *Report) draw(like *workload, subject name, axis string, style figure.Style, points map[string][]figure.Point) picture {
 	plot := figure.Plot{
 		Title: strings.TrimPrefix(like.model+": "+r.label(like.origin, subject), ": "),
 		X:     figure.Axis{Label: axis, Log: true},
 		Y:     figure.Axis{Label: "time, ns", Log: true},
 	}
-	for _, impl := range r.matrix.impls[like.model] {
-		series := figure.Series{Style: style, Points: points(impl)}
-		if series.Points != nil {
-			series.Name = impl
-		}
-		plot.Series = append(plot.Series, series)
+	places := r.matrix.impls[like.model]
+	for _, impl := range slices.SortedFunc(maps.Keys(points), func(a, b string) int { return cmp.Compare(places[a], places[b]) }) {
+		plot.Series = append(plot.Series, figure.Series{Name: impl, Look: places[impl], Style: style, Points: points[impl]})
 	}
 	return picture{plot.Title, plot.SVG()}
 }

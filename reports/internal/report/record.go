@@ -46,7 +46,7 @@ func (r *Report) Records() (records []Record) {
 				record.Time, record.TimeLow, record.TimeHigh = &time.Center, change.Finite(time.Lo), change.Finite(time.Hi)
 			}
 			if by, ok := w.speedup(e); ok {
-				record.Baseline = w.baseline().impl
+				record.Baseline = w.baseline.impl
 				record.Speedup, record.SpeedupLow, record.SpeedupHigh = change.Finite(by.Center), change.Finite(by.Low), change.Finite(by.High)
 			}
 			records = append(records, record)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -47,9 +48,11 @@ func (n name) String() string {
 // A workload is the benchmarks whose names differ only in impl=.
 type workload struct {
 	origin
-	model   string // empty if the name has no model=
-	name    name   // without the model and the implementation
-	entries []*entry
+	model    string // empty if the name has no model=
+	name     name   // without the model and the implementation
+	entries  []*entry
+	byImpl   map[string]*entry
+	baseline *entry // the reference implementation, or else the first that was timed, or nil
 }
 
 // An origin is what must agree for timings to be set side by side.
@@ -57,10 +60,11 @@ type origin struct{ pkg, cpu, procs string }
 
 // An entry is one implementation on a workload.
 type entry struct {
-	impl    string
-	skipped string // the reason, if it was
-	result  *benchfile.Benchmark
-	bytes   *float64 // a word, from the Store row of the same set
+	impl     string
+	skipped  string // the reason, if it was
+	result   *benchfile.Benchmark
+	ownBytes *float64 // a word, from this row
+	bytes    *float64 // a word, from the Store row of the same set
 }
 
 // timeUnit prefers the time of a query, since batches differ in size.
@@ -94,23 +98,21 @@ func (e *entry) median(unit string) *float64 {
 // timed reports whether the entry has a time that can stand in a ratio or on a log scale.
 func (e *entry) timed() bool { return times(e.result) != nil && slices.Min(times(e.result)) > 0 }
 
-// baseline returns the reference implementation, or else the first that was timed, or nil.
-func (w *workload) baseline() (baseline *entry) {
+func (w *workload) chooseBaseline() {
 	for _, e := range w.entries {
-		if e.timed() && (baseline == nil || e.impl == catalog.Reference) {
-			baseline = e
+		if e.timed() && (w.baseline == nil || e.impl == catalog.Reference) {
+			w.baseline = e
 		}
 	}
-	return baseline
 }
 
 // speedup returns how many times faster than the baseline an entry is, and
 // false for the baseline itself and for an entry without a time.
 func (w *workload) speedup(e *entry) (change.Estimate, bool) {
-	if !e.timed() || e == w.baseline() {
+	if !e.timed() || e == w.baseline {
 		return change.Estimate{}, false
 	}
-	by := change.Unpaired(times(e.result), times(w.baseline().result))
+	by := change.Unpaired(times(e.result), times(w.baseline.result))
 	by.Center, by.Low, by.High = by.Center+1, by.Low+1, by.High+1
 	return by, true
 }
@@ -118,7 +120,7 @@ func (w *workload) speedup(e *entry) (change.Estimate, bool) {
 // A matrix is every workload of some files, in order of appearance.
 type matrix struct {
 	workloads []*workload
-	impls     map[string][]string // by model
+	impls     map[string]map[string]int // by model, the place of each in order of appearance, from 1
 	byKey     map[workloadKey]*workload
 }
 
@@ -133,7 +135,7 @@ func keyOf(o origin, model string, n name) workloadKey {
 
 // newMatrix takes a row that several files have from the last of them.
 func newMatrix(files []*benchfile.File) *matrix {
-	m := &matrix{impls: map[string][]string{}, byKey: map[workloadKey]*workload{}}
+	m := &matrix{impls: map[string]map[string]int{}, byKey: map[workloadKey]*workload{}}
 	for _, file := range files {
 		cpu, suffix := file.Value("cpu"), file.ProcsSuffix()
 		origins := map[string]origin{} // by workload, for a skipped row, which has neither package nor suffix
@@ -157,6 +159,7 @@ func newMatrix(files []*benchfile.File) *matrix {
 		}
 	}
 	for _, w := range m.workloads {
+		w.chooseBaseline()
 		m.attachSizes(w)
 	}
 	return m
@@ -167,24 +170,21 @@ func (m *matrix) put(o origin, n name, e entry) {
 	key := keyOf(o, model, rest)
 	w := m.byKey[key]
 	if w == nil {
-		w = &workload{origin: o, model: model, name: rest}
+		w = &workload{origin: o, model: model, name: rest, byImpl: map[string]*entry{}}
 		m.byKey[key], m.workloads = w, append(m.workloads, w)
 	}
-	if e.impl = n.get("impl"); !slices.Contains(m.impls[model], e.impl) {
-		m.impls[model] = append(m.impls[model], e.impl)
+	e.impl, e.ownBytes = n.get("impl"), e.median("bytes/word")
+	if m.impls[model] == nil {
+		m.impls[model] = map[string]int{}
 	}
-	if own := w.find(e.impl); own != nil {
+	if places := m.impls[model]; places[e.impl] == 0 {
+		places[e.impl] = len(places) + 1
+	}
+	if own := w.byImpl[e.impl]; own != nil {
 		*own = e
 	} else {
-		w.entries = append(w.entries, &e)
+		w.byImpl[e.impl], w.entries = &e, append(w.entries, &e)
 	}
-}
-
-func (w *workload) find(impl string) *entry {
-	if i := slices.IndexFunc(w.entries, func(e *entry) bool { return e.impl == impl }); i >= 0 {
-		return w.entries[i]
-	}
-	return nil
 }
 
 // operation returns the place of Retrieve, Batch or Store in a name, which
@@ -199,7 +199,7 @@ func (m *matrix) attachSizes(w *workload) {
 		store = cmp.Or(m.byKey[keyOf(w.origin, w.model, n)], w)
 	}
 	for _, e := range w.entries {
-		e.bytes = cmp.Or(store.find(e.impl), e).median("bytes/word")
+		e.bytes = cmp.Or(store.byImpl[e.impl], e).ownBytes
 	}
 }
 
@@ -209,19 +209,37 @@ func (m *matrix) labeller() func(origin, name) string {
 	for _, w := range m.workloads {
 		packages[w.pkg], cpus[w.cpu], procs[w.procs] = true, true, true
 	}
+	short := shortPackages(packages)
 	return func(o origin, n name) string {
 		label := n.String()
 		if len(procs) > 1 {
 			label += " procs=" + cmp.Or(o.procs, "-1")[1:]
 		}
 		if len(packages) > 1 {
-			label += " in " + benchfile.ShortPackage(o.pkg, packages)
+			label += " in " + short[o.pkg]
 		}
 		if len(cpus) > 1 {
 			label += " on " + o.cpu
 		}
 		return label
 	}
+}
+
+// shortPackages returns the short name of each package. Only those with one last element need to be compared.
+func shortPackages(packages map[string]bool) map[string]string {
+	byBase := map[string]map[string]bool{}
+	for pkg := range packages {
+		base := path.Base(pkg)
+		if byBase[base] == nil {
+			byBase[base] = map[string]bool{}
+		}
+		byBase[base][pkg] = true
+	}
+	short := map[string]string{}
+	for pkg := range packages {
+		short[pkg] = benchfile.ShortPackage(pkg, byBase[path.Base(pkg)])
+	}
+	return short
 }
 
 // byModel groups the workloads, in order of appearance.

@@ -1,0 +1,78 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/mlam/mlam/reports/internal/interrupt"
+)
+
+// One large input is timed against as many lines in small ones, so the machine's speed
+// cancels out. Linear code takes about as long for both, and quadratic code 32 times as long.
+func TestTimeIsLinearInTheInput(t *testing.T) {
+	const small, parts, tolerance, attempts = 500, 32, 4, 3
+	const evalLine = `{"model":"m#","set":"u","alphabet":4,"length":4,"count":5,"erased":1,"error":0.1,"bytes":9,"entropy_bits":5}`
+	for _, shape := range []struct {
+		name   string
+		line   string // with # for its number
+		copies int    // of the file
+	}{
+		{name: "implementations", line: "BenchmarkA/impl=i# 1 5 ns/op", copies: 1},
+		{name: "series", line: "BenchmarkRetrieve/impl=i#/set=u/m=# 1 5 ns/op 8 bytes/word", copies: 1},
+		{name: "models", line: "BenchmarkA/model=m#/impl=i 1 5 ns/op", copies: 1},
+		{name: "packages", line: "pkg: x/p#\nBenchmarkA 1 5 ns/op", copies: 2},
+		{name: "skipped", line: "# skipped: A#/impl=j#: no room\nBenchmarkA#/impl=i# 1 5 ns/op", copies: 2},
+		{name: "evaluation", line: evalLine, copies: 1},
+	} {
+		t.Run(shape.name, func(t *testing.T) {
+			few, many := numberedFiles(t, shape.line, small, shape.copies), numberedFiles(t, shape.line, small*parts, shape.copies)
+			var err error
+			for range attempts {
+				start := time.Now()
+				for range parts {
+					if _, err := render(few); err != nil {
+						t.Fatal(err)
+					}
+				}
+				ctx, cancel := context.WithTimeout(t.Context(), tolerance*time.Since(start))
+				_, err = interrupt.Run(ctx, func(context.Context) (int, error) { return render(many) })
+				cancel()
+				if err == nil {
+					return
+				}
+			}
+			t.Errorf("%d lines at once, given %d times as long as in parts: %v", small*parts, tolerance, err)
+		})
+	}
+}
+
+// numberedFiles writes a line many times, with its number for each # that does not begin a comment.
+func numberedFiles(t *testing.T, line string, lines, copies int) (paths []string) {
+	t.Helper()
+	var text strings.Builder
+	for i := range lines {
+		text.WriteString(strings.NewReplacer("# skipped", "# skipped", "#", fmt.Sprint(i+1)).Replace(line) + "\n")
+	}
+	for i := range copies {
+		paths = append(paths, filepath.Join(t.TempDir(), "results.txt"))
+		if err := os.WriteFile(paths[i], []byte(text.String()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return paths
+}
+
+// render makes every form of a report, and returns their combined length.
+func render(paths []string) (int, error) {
+	r, err := Read(paths)
+	if err != nil {
+		return 0, err
+	}
+	files, err := r.Files()
+	return len(r.Text()) + len(r.Records()) + len(files), err
+}
