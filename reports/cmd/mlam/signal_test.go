@@ -135,7 +135,28 @@ func TestOneSignalStopsEveryCommand(t *testing.T) {
 			p.wantStop(t, syscall.SIGINT)
 		})
 	}
+	for _, args := range []string{"theory --alphabet 2 --length 8 --count 4 --erased 1", "reproduce --out out"} {
+		t.Run("full pipe/"+args, func(t *testing.T) {
+			p := newProcess(t, binary, args)
+			p.Stdout = fullPipe(t)
+			must(t, p.Start())
+			time.Sleep(time.Second) // neither gives a sign that it has started
+			p.wantStop(t, syscall.SIGTERM)
+		})
+	}
 	t.Run("revisions", func(t *testing.T) { testCompareCleansUp(t, binary) })
+}
+
+func fullPipe(t *testing.T) *os.File {
+	t.Helper()
+	r, w, err := os.Pipe()
+	must(t, err)
+	t.Cleanup(func() { must(t, errors.Join(r.Close(), w.Close())) })
+	must(t, w.SetWriteDeadline(time.Now().Add(200*time.Millisecond)))
+	if _, err := w.Write(make([]byte, 4<<20)); !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Fatalf("the pipe did not fill: %v", err)
+	}
+	return w
 }
 
 // hungBenchmark tells the test its process ID through the FIFO.

@@ -77,6 +77,7 @@ func wantRefused(t *testing.T, stdin io.Reader, args, file string) {
 }
 
 func TestOutReplacesOnlyWhatMlamWrote(t *testing.T) {
+	unrelated := []string{"out/notes.md", "out/README.md", "out/data.csv", "out/figures/mine.svg", "out/eval-x.svg", "out/glyph.svg"}
 	for _, c := range []struct{ args, file string }{
 		{args: "report run.txt --out out", file: "out/report.md"},
 		{args: "report run.txt --json --out out", file: "out/figures/time-against-m-1.svg"},
@@ -89,7 +90,6 @@ func TestOutReplacesOnlyWhatMlamWrote(t *testing.T) {
 	} {
 		t.Run(c.file, func(t *testing.T) {
 			inFolderOfInputs(t)
-			unrelated := []string{"out/notes.md", "out/README.md", "out/data.csv", "out/figures/mine.svg", "out/eval-notes.svg", "out/glyph.svg"}
 			for _, path := range append(unrelated, c.file) {
 				putFile(t, path, "mine")
 			}

@@ -64,6 +64,7 @@ func runReport(cmd *cobra.Command, paths []string, out string) error {
 	if err != nil || wantsJSON(cmd) {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s\n", filepath.Join(out, report.HTMLName), filepath.Join(out, report.MarkdownName))
+	html, markdown := filepath.Join(out, report.HTMLName), filepath.Join(out, report.MarkdownName)
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s and %s\n", html, markdown)
 	return err
 }

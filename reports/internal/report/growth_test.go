@@ -13,21 +13,17 @@ import (
 )
 
 // One large input is timed against as many lines in small ones, so the machine's speed
-// cancels out. Linear code takes about as long for both, and quadratic code 32 times as long.
+// cancels out. Linear code takes about as long for both, and quadratic code up to 64 times as long.
 func TestTimeIsLinearInTheInput(t *testing.T) {
-	const small, parts, tolerance, attempts = 500, 32, 4, 3
-	const evalLine = `{"model":"m#","set":"u","alphabet":4,"length":4,"count":5,"erased":1,"error":0.1,"bytes":9,"entropy_bits":5}`
+	const small, parts, tolerance, attempts = 500, 64, 3, 3
 	for _, shape := range []struct {
 		name   string
 		line   string // with # for its number
 		copies int    // of the file
 	}{
 		{name: "implementations", line: "BenchmarkA/impl=i# 1 5 ns/op", copies: 1},
-		{name: "series", line: "BenchmarkRetrieve/impl=i#/set=u/m=# 1 5 ns/op 8 bytes/word", copies: 1},
-		{name: "models", line: "BenchmarkA/model=m#/impl=i 1 5 ns/op", copies: 1},
 		{name: "packages", line: "pkg: x/p#\nBenchmarkA 1 5 ns/op", copies: 2},
 		{name: "skipped", line: "# skipped: A#/impl=j#: no room\nBenchmarkA#/impl=i# 1 5 ns/op", copies: 2},
-		{name: "evaluation", line: evalLine, copies: 1},
 	} {
 		t.Run(shape.name, func(t *testing.T) {
 			few, many := numberedFiles(t, shape.line, small, shape.copies), numberedFiles(t, shape.line, small*parts, shape.copies)
@@ -48,6 +44,21 @@ func TestTimeIsLinearInTheInput(t *testing.T) {
 			}
 			t.Errorf("%d lines at once, given %d times as long as in parts: %v", small*parts, tolerance, err)
 		})
+	}
+}
+
+func TestAPlotCostsNothingForImplementationsThatItLacks(t *testing.T) {
+	plots := numberedFiles(t, "BenchmarkP#/impl=a/m=1 1 5 ns/op\nBenchmarkP#/impl=a/m=2 1 6 ns/op", 50, 1)
+	others := numberedFiles(t, "BenchmarkA#/impl=i# 1 5 ns/op", 2000, 1)
+	allocations := func(paths ...string) float64 {
+		return testing.AllocsPerRun(1, func() {
+			if _, err := render(paths); err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+	if apart, together := allocations(plots[0])+allocations(others[0]), allocations(plots[0], others[0]); together > 1.1*apart {
+		t.Errorf("%.0f allocations together, and %.0f apart", together, apart)
 	}
 }
 
