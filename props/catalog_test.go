@@ -38,7 +38,7 @@ var optionMixes = []string{
 	"hopfield:update=async",
 	"hopfield:clamp=true,steps=2",
 	"hopfield:clamp=true,seed=7,self=true,update=async",
-	"hopfield:rule=storkey,self=true",
+	"hopfield:order=rank,rule=storkey,self=true",
 	"hopfield:rule=storkey,seed=3,update=async",
 	"hopfield:rule=projection,self=true",
 	"hopfield:clamp=true,rule=projection,update=async",

@@ -87,6 +87,7 @@ func (m *Model) options() map[string]option {
 		return map[string]option{
 			"rule":        choice(&h.Rule, []hopfield.Rule{hopfield.Hebb, hopfield.Storkey, hopfield.Projection, hopfield.Dense}, "hebb", "storkey", "projection", "dense"),
 			"degree":      degree(&h.Degree),
+			"order":       choice(&h.RankOrder, []bool{false, true}, "shuffle", "rank"),
 			"self":        choice(&h.Self, []bool{false, true}, "false", "true"),
 			"update":      choice(&h.Async, []bool{false, true}, "sync", "async"),
 			"clamp":       choice(&h.Clamp, []bool{false, true}, "false", "true"),

@@ -88,14 +88,22 @@ func weights(t *testing.T, set *impls.Set, o hopfield.Options) *mat.SymDense {
 }
 
 func TestStorkeyEqualsItsDefinition(t *testing.T) {
-	const n = 20
-	set, want := uniform(t, n, 12), mat.NewDense(n, n, nil)
-	for rank := range set.Len() {
+	set := uniform(t, 20, 12)
+	shuffled := hopfield.Options{Rule: hopfield.Storkey, Self: true, Seed: 3}
+	wantStorkey(t, set, shuffled, hopfield.LearningOrder(set, shuffled))
+	wantStorkey(t, set, hopfield.Options{Rule: hopfield.Storkey, Self: true, RankOrder: true}, []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+}
+
+func wantStorkey(t *testing.T, set *impls.Set, o hopfield.Options, order []int) {
+	t.Helper()
+	n := set.Shape().Length
+	want := mat.NewDense(n, n, nil)
+	for _, rank := range order {
 		xi, old := hopfield.Encode(set.Shape(), set.Word(rank)), mat.DenseCopyOf(want)
 		h := func(i, j int) (sum float64) {
 			for k, value := range xi {
 				if k != i && k != j {
-					sum += old.At(i, k) * float64(value) / n
+					sum += old.At(i, k) * float64(value) / float64(n)
 				}
 			}
 			return sum
@@ -104,7 +112,7 @@ func TestStorkeyEqualsItsDefinition(t *testing.T) {
 			return w + float64(xi[i]*xi[j]) - float64(xi[i])*h(j, i) - h(i, j)*float64(xi[j])
 		}, old)
 	}
-	if got := weights(t, set, hopfield.Options{Rule: hopfield.Storkey, Self: true}); !mat.EqualApprox(got, want, 1e-12) {
+	if got := weights(t, set, o); !mat.EqualApprox(got, want, 1e-12) {
 		t.Errorf("got\n%.2f\nwant\n%.2f", mat.Formatted(got), mat.Formatted(want))
 	}
 }

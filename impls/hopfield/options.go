@@ -47,6 +47,10 @@ type Options struct {
 	Steps  int  // the cap on steps; 0 is DefaultSteps
 	Seed   uint64
 
+	// Storkey's rule favours the words that it learns last. It takes them in the
+	// [LearningOrder] of Seed, or by rank if RankOrder is set.
+	RankOrder bool
+
 	// Above 0, a neuron becomes +1 with probability ½(1 + tanh(h/(N·Temperature))),
 	// drawn from Seed afresh for each query. No state is then final, so every
 	// retrieval runs to the cap.
@@ -64,6 +68,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("temperature is %v, want a finite number of 0 or more", o.Temperature)
 	case o.Rule != Dense && o.Degree != 0:
 		return errors.New("degree needs rule=dense")
+	case o.Rule != Storkey && o.RankOrder:
+		return errors.New("order needs rule=storkey: the other rules learn the same in any order")
 	case o.Rule == Dense && (o.Self || o.Temperature > 0):
 		return errors.New("rule=dense has no weights, so it takes neither self nor temperature")
 	case o.degree() != Exponential && (o.degree() < 2 || o.degree() > MaxDegree):

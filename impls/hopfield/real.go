@@ -24,21 +24,21 @@ func (t tolerances) round(i int, field float64) float64 {
 	return field
 }
 
-// learnReal learns by Storkey's rule or by projection, in rank order.
+// learnReal learns by Storkey's rule or by projection.
 func learnReal(n *Network, set *impls.Set) (*realMatrix, error) {
 	size := n.neurons
 	w := &realMatrix{neurons: size}
-	basis := 0.0
+	scratch := float64(set.Len()) * orderBytesPerWord
 	if n.options.Rule == Projection {
-		basis = float64(min(set.Len(), size)) / float64(size)
+		scratch = 8 * float64(min(set.Len(), size)) * float64(size) // the basis
 	}
-	if err := n.admitMatrix(8 * (1 + basis)); err != nil {
+	if err := n.admitMatrix(8 + scratch/float64(size)/float64(size)); err != nil {
 		return w, err
 	}
 	w.weights, w.zero = make([]float64, size*size), make(tolerances, size)
 	upper := blas64.Symmetric{Uplo: blas.Upper, N: size, Stride: size, Data: w.weights}
 	if n.options.Rule == Storkey {
-		storkey(upper, set)
+		storkey(upper, set, LearningOrder(set, n.options))
 	} else {
 		projection(upper, set)
 	}
@@ -70,12 +70,12 @@ func vector(data []float64) blas64.Vector { return blas64.Vector{N: len(data), I
 // storkey adds ξᵢξⱼ - ξᵢhⱼᵢ - hᵢⱼξⱼ to wᵢⱼ for each pattern, where N·hᵢⱼ is the field
 // on i from all but i and j. With hᵢ the field from all but i, that is a change of
 // rank two, ξᵢξⱼ - (ξᵢhⱼ + hᵢξⱼ)/N, plus 2wᵢⱼ/N off the diagonal: O(N²) a pattern.
-func storkey(w blas64.Symmetric, set *impls.Set) {
+func storkey(w blas64.Symmetric, set *impls.Set, order []int) {
 	const tooLarge = 0x1p400
 	size := float64(w.N)
 	fields, diagonal := make([]float64, w.N), make([]float64, w.N)
 	hebb := 1.0 // shrinks with the weights when they are rescaled
-	for rank := range set.Len() {
+	for _, rank := range order {
 		pattern := realPattern(set, rank)
 		blas64.Symv(1, w, vector(pattern), 0, vector(fields))
 		largest := 0.0
