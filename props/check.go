@@ -12,6 +12,7 @@
 package props
 
 import (
+	"cmp"
 	"fmt"
 	"testing"
 	"time"
@@ -77,7 +78,7 @@ func Check(t *testing.T, model string, build impls.Builder, options ...Option) {
 	}
 }
 
-// A Law is one thing that every memory of a model does.
+// A Law is one thing that every memory of a model does. Only [Laws] makes one that can run.
 type Law struct {
 	Name     string // the name of its subtest
 	Sentence string // what it says
@@ -106,20 +107,39 @@ func Laws(model string, options ...Option) []Law {
 
 // Run fails t if the memories that build returns break the law. It skips t if
 // they decline every set that the law speaks of, or lack the method it is about.
+// A law that judges no case for any other reason fails t.
 func (l Law) Run(t rapid.TB, build impls.Builder) {
 	t.Helper()
 	l.run(t, newSubject(build))
 }
 
-// Property returns the law on one drawn case, for [rapid.MakeFuzz].
+// Property returns the law on one drawn case, for [rapid.MakeFuzz]. A case that
+// is not judged is skipped, so [rapid.Check] fails if too few are.
 func (l Law) Property(build impls.Builder) func(*rapid.T) {
 	memories := newSubject(build)
 	return func(t *rapid.T) {
-		if l.invalid != nil {
-			t.Fatal(l.invalid)
+		if err := l.validate(build); err != nil {
+			t.Fatal(err)
 		}
-		if v := l.try(memories, l.sets.draw(t, l.model)); v.broken != nil {
+		v := l.try(memories, l.sets.draw(t, l.model))
+		if v.broken != nil {
 			t.Fatal(l.accuse(v.broken))
 		}
+		if !v.judged {
+			t.Skip(cmp.Or(v.refusal, v.unjudged))
+		}
 	}
+}
+
+// validate returns why the law can run no case on the builder, or nil.
+func (l Law) validate(build impls.Builder) error {
+	switch {
+	case l.invalid != nil:
+		return l.invalid
+	case l.check == nil:
+		return fmt.Errorf("law %q ran no case: it has nothing to check, as only props.Laws makes a Law", l.Name)
+	case build == nil:
+		return fmt.Errorf("%s ran no case: the builder is nil", l.Name)
+	}
+	return nil
 }

@@ -70,12 +70,13 @@ type recorder struct {
 	rapid.TB
 	failure string
 	skipped bool
+	reason  string // for the skip
 }
 
 func (r *recorder) Fatal(args ...any)                 { r.failure = fmt.Sprint(args...) }
 func (r *recorder) Fatalf(format string, args ...any) { r.failure = fmt.Sprintf(format, args...) }
-func (r *recorder) Skip(...any)                       { r.skipped = true }
-func (r *recorder) Skipf(string, ...any)              { r.skipped = true }
+func (r *recorder) Skip(args ...any)                  { r.skipped, r.reason = true, fmt.Sprint(args...) }
+func (r *recorder) Skipf(format string, args ...any)  { r.Skip(fmt.Sprintf(format, args...)) }
 func (*recorder) Logf(string, ...any)                 {}
 
 func record(t *testing.T, law Law, build impls.Builder) *recorder {

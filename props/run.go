@@ -1,6 +1,8 @@
 package props
 
 import (
+	"cmp"
+	"errors"
 	"flag"
 	"fmt"
 	"regexp"
@@ -23,6 +25,8 @@ type search struct {
 	drawn    int
 	judged   int
 	refusal  error                 // why the last declined set was declined
+	unjudged error                 // why the last case that was neither declined nor judged was not
+	bulky    *bulkyError           // the least of the cases passed over for their size
 	known    map[recipe]*violation // failures are remembered, as a race may not recur
 	smallest *violation
 	deadline time.Time // of shrinking
@@ -30,8 +34,8 @@ type search struct {
 
 func (l Law) run(t rapid.TB, memories *subject) {
 	t.Helper()
-	if l.invalid != nil {
-		t.Fatal(l.invalid)
+	if err := l.validate(memories.build); err != nil {
+		t.Fatal(err)
 		return
 	}
 	s := &search{law: l, memories: memories, known: map[recipe]*violation{}}
@@ -42,13 +46,21 @@ func (l Law) run(t rapid.TB, memories *subject) {
 	if s.smallest == nil {
 		s.tryFixed()
 	}
+	if s.smallest == nil && s.judged == 0 {
+		s.tryBulky()
+	}
 	switch {
 	case s.smallest != nil:
 		t.Fatalf("%s\nreplay: %s", l.accuse(s.smallest), replayCommand(t.Name(), seed))
 	case s.judged > 0:
 		t.Logf("held in %d cases", s.judged)
+	case errors.Is(s.unjudged, errNoMethod):
+		t.Skip(s.unjudged)
+	case s.drawn == 0 && l.sets.work > 0:
+		t.Fatalf("%s ran no case: none was drawn, as RAPID_CHECKS (-rapid.checks) is %s. Set it to 1 or more, "+
+			"or to 5 or more with -short, which divides it by 5", l.Name, flag.Lookup("rapid.checks").Value)
 	case s.refusal == nil:
-		t.Skip("the memory lacks the method that this law is about")
+		t.Fatalf("%s ran no case: %v", l.Name, s.unjudged)
 	case l.sets.someMustBuild:
 		t.Fatalf("%s is broken: %s\nevery set was refused, the last with: %v", l.Name, l.Sentence, s.refusal)
 	default:
@@ -102,6 +114,33 @@ func (s *search) tryFixed() {
 	}
 }
 
+// maxBulkyBytes bounds the memory of a case that is tried for want of any other.
+const maxBulkyBytes = 256 << 20
+
+// tryBulky tries the least of the cases that were passed over for their size.
+func (s *search) tryBulky() {
+	if s.bulky != nil && s.bulky.bytes <= maxBulkyBytes {
+		r := s.bulky.recipe
+		r.fixed = true
+		s.fails(r)
+	}
+}
+
+// record counts how a case ended.
+func (s *search) record(v verdict) {
+	if v.judged {
+		s.judged++
+	}
+	s.refusal = cmp.Or(v.refusal, s.refusal)
+	if !errors.Is(s.unjudged, errNoMethod) {
+		s.unjudged = cmp.Or(v.unjudged, s.unjudged)
+	}
+	bulky, ok := errors.AsType[*bulkyError](v.unjudged)
+	if ok && (s.bulky == nil || bulky.bytes < s.bulky.bytes) {
+		s.bulky = bulky
+	}
+}
+
 // fails reports whether r breaks the law. Once shrinking has run out of time,
 // or the memory hangs, it only recalls earlier failures.
 func (s *search) fails(r recipe) bool {
@@ -110,12 +149,7 @@ func (s *search) fails(r recipe) bool {
 			return false
 		}
 		v := s.law.try(s.memories, r)
-		if v.judged {
-			s.judged++
-		}
-		if v.refusal != nil {
-			s.refusal = v.refusal
-		}
+		s.record(v)
 		if v.broken == nil {
 			return false
 		}

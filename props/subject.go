@@ -2,6 +2,7 @@ package props
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,11 +22,12 @@ func newSubject(build impls.Builder) *subject {
 	return &subject{build: build, supported: map[impls.Shape]bool{}, wordBytes: map[int]float64{}}
 }
 
-// A verdict is how one case ended. It is zero if the law had nothing to say.
+// A verdict is how one case ended. One of its fields is set.
 type verdict struct {
-	judged  bool
-	refusal error
-	broken  *violation
+	judged   bool
+	refusal  error // the builder's
+	unjudged error // any other reason why the law had nothing to say
+	broken   *violation
 }
 
 // try runs the law on one case, in a goroutine that can be left behind if it hangs.
@@ -38,6 +40,9 @@ func (l Law) try(memories *subject, r recipe) verdict {
 			if other, ok := t.supportedRecipe(l.sets, r); ok {
 				err = t.prepare(l.sets, other)
 			}
+		}
+		if _, bulky := errors.AsType[*bulkyError](err); bulky {
+			panic(verdict{unjudged: err})
 		}
 		if err != nil {
 			panic(verdict{refusal: err})
@@ -60,7 +65,17 @@ func (l Law) try(memories *subject, r recipe) verdict {
 // a set that is small for any other memory would take it minutes.
 const bytesPerWork = 32
 
-var errTooBulky = errors.New("the memory holds too many bytes a word for a quick test")
+// A bulkyError says that a case was passed over for the size of its memory.
+type bulkyError struct {
+	recipe recipe
+	bytes  float64
+}
+
+func (e *bulkyError) Error() string {
+	return fmt.Sprintf("going by Bytes, a drawn set would take %.3g bytes, too many for a quick test (RAPID_CHECKS draws more sets)", e.bytes)
+}
+
+var errNoMethod = errors.New("the memory lacks the method that this law is about")
 
 // bytesPerWord measures what a second word of some length adds to the memory.
 func (t *trial) bytesPerWord(length int) float64 {

@@ -69,13 +69,16 @@ func (t *trial) guard(run func(), done chan<- verdict) {
 	returned = true
 }
 
-// prepare makes the case of a recipe. It returns the builder's refusal, if any.
+// prepare makes the case of a recipe. It returns the builder's refusal or a *bulkyError, if any.
 func (t *trial) prepare(sets family, r recipe) (err error) {
 	t.rng = fixtures.NewRand(r.seed, uint64(r.count))
 	t.set = sets.set(r, t.rng)
 	t.shape = t.set.Shape()
-	if !r.fixed && float64(t.set.Len())*t.bytesPerWord(t.shape.Length) > bytesPerWork*sets.work {
-		return errTooBulky
+	if !r.fixed {
+		bytes := float64(t.set.Len()) * t.bytesPerWord(t.shape.Length)
+		if bytes > bytesPerWork*sets.work {
+			return &bulkyError{recipe: r, bytes: bytes}
+		}
 	}
 	t.words = wordsOf(t.set)
 	t.queries = drawQueries(t.rng, t.shape, t.words)
@@ -158,7 +161,7 @@ func (t *trial) failf(format string, args ...any) {
 }
 
 // abstain ends a trial whose memory lacks the method that the law is about.
-func (*trial) abstain() { panic(verdict{}) }
+func (*trial) abstain() { panic(verdict{unjudged: errNoMethod}) }
 
 // wantWord fails unless the memory answers query with want.
 func (t *trial) wantWord(query, want impls.Word) {
