@@ -92,7 +92,7 @@ func drawModel(t *rapid.T, name string) string {
 	switch name {
 	case "hopfield":
 		options = append(options,
-			pick("rule=hebb", "rule=storkey", "rule=projection", "rule=dense,degree="),
+			pick("rule=hebb", "rule=storkey", "rule=storkey,order=rank", "rule=projection", "rule=dense,degree="),
 			pick("update=sync", "update=async"), pick("clamp=false", "clamp=false", "clamp=true"),
 			pick("steps=100", "steps=1", "steps=2", "steps=20"), fmt.Sprint("seed=", rapid.Byte().Draw(t, "seed")))
 		if strings.HasSuffix(options[0], "=") {

@@ -112,7 +112,7 @@ func (t *trial) wantRestUnder(weights mat.Matrix) {
 }
 
 func fixedPoint(t *trial) {
-	oneStep := t.naiveWith(func(o *hopfield.Options) { o.Async, o.Clamp, o.Steps, o.Seed = false, false, 1, 0 })
+	oneStep := t.naiveWith(func(o *hopfield.Options) { o.Async, o.Clamp, o.Steps = false, false, 1 })
 	for _, query := range t.queries {
 		got := t.ask(query)
 		if got.outcome != impls.Found {
@@ -227,7 +227,7 @@ func onePatternRecovered(t *trial) {
 }
 
 func hebbsAnswers(t *trial) {
-	hebb := t.naiveWith(func(o *hopfield.Options) { o.Rule, o.Degree = hopfield.Hebb, 0 })
+	hebb := t.naiveWith(func(o *hopfield.Options) { o.Rule, o.Degree, o.RankOrder = hopfield.Hebb, 0, false })
 	for _, query := range t.queries {
 		t.wantAlike(query, t.ask(query), "under this rule", t.askOf(hebb, query), "under Hebb's")
 	}
