@@ -24,6 +24,7 @@ var (
 const (
 	usualWork = 30_000
 	largeWork = 3_000_000
+	maxWork   = 30 * largeWork // for a memory that takes no cheaper shape
 )
 
 // A family is the cases that a law speaks of.
@@ -35,6 +36,7 @@ type family struct {
 	stride int                                 // only every stride-th draw is tried, for costly cases
 
 	someMustBuild bool // declining them all is a failure
+	ownSets       bool // the law makes its own sets, so a case is only a seed and cannot shrink
 }
 
 var (
@@ -50,6 +52,8 @@ var (
 		r.shape.Length, r.count = 1+(r.shape.Length-1)%5, 1+(r.count-1)%9
 		return r
 	}}
+
+	seedsOnly = family{work: usualWork, stride: 100, ownSets: true}
 
 	oneWordSets = family{work: usualWork, narrow: func(r recipe) recipe {
 		r.count = 1
@@ -104,6 +108,9 @@ func (f family) draw(t *rapid.T, m model) recipe {
 		r := rapid.SampledFrom(f.fixed(m)).Draw(t, "recipe")
 		r.fixed = true
 		return r
+	}
+	if f.ownSets {
+		return recipe{seed: rapid.Uint64().Draw(t, "seed")}
 	}
 	about := rapid.SampledFrom(focuses).Draw(t, "focus")
 	// Every focus makes the same draws, so that rapid can shrink one into another.
@@ -164,7 +171,7 @@ func (f family) adopt(r recipe, m model) (recipe, bool) {
 		r.count /= 2
 	}
 	work := m.work(r)
-	return r, f.work > 0 && (work <= 3*f.work || r.seed%10 == 0 && work <= 30*largeWork)
+	return r, f.work > 0 && (work <= 3*f.work || r.seed%10 == 0 && work <= maxWork)
 }
 
 // work estimates the steps that the plainest implementation of the model takes

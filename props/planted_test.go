@@ -123,6 +123,16 @@ func bugs() []bug {
 		{model: "gbnn:rule=sum-of-sum", fault: "gamma is 1", law: "KnownSymbolsStay"},
 		{model: "gbnn:rule=clique", fault: "lowest neurons taken for a clique", law: "FoundIsClique", build: newToy("gbnn", "ambiguity not reported")},
 		{model: "gbnn:rule=clique", fault: "stored words searched, not cliques", law: "AgreesWithSumOfMax", build: correct("ml")},
+
+		{model: AnyModel, fault: "zeros answered", law: "BeatsChance", build: answering(zeros)},
+		{model: AnyModel, fault: "query echoed", law: "BeatsChance", build: answering(echo)},
+		{model: AnyModel, fault: "erasures filled at random", law: "BeatsChance", build: answering(guess)},
+		{model: "hopfield:temperature=0.8", fault: "one symbol inverted", law: "BeatsChance", build: answering(invertsFirst)},
+		{model: AnyModel, fault: "Bytes is 1", law: "BytesMatchHeap", build: claimsOneByte(correct("ml"))},
+		{model: AnyModel, fault: "set kept in a closure and not counted", law: "BytesMatchHeap", build: hidesTheSet},
+		{model: "hopfield", fault: "weights not counted", law: "BytesMatchHeap", build: claimsOneByte(correct("hopfield:rule=projection"))},
+		{model: "ml", fault: "Bytes a thousand times too large", law: "BytesMatchHeap",
+			build: claiming(newToy("ml", ""), func(m impls.Memory, _ *impls.Set) int { return 1000 * m.Bytes() })},
 	}
 }
 

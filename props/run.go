@@ -153,7 +153,7 @@ func (s *search) fails(r recipe) bool {
 		if v.broken == nil {
 			return false
 		}
-		if s.smallest == nil {
+		if s.smallest == nil && !s.law.sets.ownSets {
 			s.deadline = time.Now().Add(shrinkTime())
 		}
 		s.known[r] = v.broken

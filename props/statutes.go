@@ -72,6 +72,8 @@ func contractStatutes() []statute {
 		{"BadInput", "A wrong length or a symbol outside the alphabet is an error, and leaves dst untouched.", contract, all, badInput, anySets, general},
 		{"NeverBeatsML", "Over all erasure patterns, no memory succeeds more often than maximum likelihood.",
 			"Definition 3", all, neverBeatsML, tinySets, specific},
+		beatsChanceStatute(),
+		bytesMatchHeapStatute(),
 	}
 }
 

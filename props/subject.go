@@ -1,8 +1,10 @@
 package props
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -32,7 +34,8 @@ type verdict struct {
 
 // try runs the law on one case, in a goroutine that can be left behind if it hangs.
 func (l Law) try(memories *subject, r recipe) verdict {
-	t := &trial{model: l.model, subject: memories}
+	t := &trial{model: l.model, subject: memories, timer: time.NewTimer(l.model.timeout)}
+	defer t.timer.Stop()
 	done := make(chan verdict, 1)
 	go t.guard(func() {
 		err := t.prepare(l.sets, r)
@@ -50,12 +53,10 @@ func (l Law) try(memories *subject, r recipe) verdict {
 		l.check(t)
 	}, done)
 
-	timer := time.NewTimer(l.model.timeout)
-	defer timer.Stop()
 	select {
 	case v := <-done:
 		return v
-	case <-timer.C:
+	case <-t.timer.C:
 		memories.hung = true
 		return verdict{broken: t.violation("hang: no answer within %v (props.Timeout sets the limit)", l.model.timeout)}
 	}
@@ -113,6 +114,38 @@ func (t *trial) supports(shape impls.Shape) bool {
 		t.subject.supported[shape] = supported
 	}
 	return supported
+}
+
+// shapesNear returns the wanted shapes, with the nearest that the memory takes in
+// place of each that it does not support.
+func (t *trial) shapesNear(wanted []impls.Shape) (shapes []impls.Shape) {
+	for _, want := range wanted {
+		shape := t.shapeNear(want)
+		if !slices.Contains(shapes, shape) {
+			shapes = append(shapes, shape)
+		}
+	}
+	return shapes
+}
+
+// shapeNear returns want itself if the memory takes it, finds it too large, or takes no other.
+func (t *trial) shapeNear(want impls.Shape) impls.Shape {
+	t.restartTimer()
+	_, err := t.store(must(fixtures.Uniform(want, 2, 0)))
+	if !errors.Is(err, impls.ErrUnsupported) {
+		return want
+	}
+	distance := func(shape impls.Shape) float64 {
+		return math.Abs(math.Log(float64(shape.Alphabet)/float64(want.Alphabet))) + math.Abs(math.Log(float64(shape.Length)/float64(want.Length)))
+	}
+	nearerFirst := func(a, b impls.Shape) int { return cmp.Compare(distance(a), distance(b)) }
+	for _, shape := range slices.SortedStableFunc(slices.Values(fallbackShapes), nearerFirst) {
+		t.restartTimer()
+		if t.model.work(recipe{shape: shape, count: 2}) <= maxWork && t.supports(shape) {
+			return shape
+		}
+	}
+	return want
 }
 
 // fallbackShapes are those that a special-purpose memory is likely to be made for.

@@ -24,7 +24,7 @@ type toy struct {
 	words []impls.Word
 }
 
-func (*toy) Bytes() int { return 0 }
+func (m *toy) Bytes() int { return len(m.words) * (2*m.shape.Length + 24) }
 
 func newToy(model, fault string) impls.Builder {
 	return func(set *impls.Set) (impls.Memory, error) {
@@ -151,6 +151,10 @@ type toyHopfield struct {
 	toy
 	patterns [][]int
 	weights  [][]int
+}
+
+func (m *toyHopfield) Bytes() int {
+	return m.toy.Bytes() + 8*len(m.weights)*(len(m.weights)+len(m.patterns))
 }
 
 func newToyHopfield(base toy) *toyHopfield {
@@ -296,6 +300,8 @@ func (m *toyGBNN) edge(c int, a impls.Symbol, d int, b impls.Symbol) *bool {
 	n, alphabet := m.shape.Length, m.shape.Alphabet
 	return &m.edges[((c*n+d)*alphabet+int(b))*alphabet+int(a)]
 }
+
+func (m *toyGBNN) Bytes() int { return m.toy.Bytes() + len(m.edges) }
 
 func newToyGBNN(base toy) *toyGBNN {
 	neurons := base.shape.Length * base.shape.Alphabet

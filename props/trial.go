@@ -8,6 +8,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
@@ -19,6 +20,7 @@ import (
 type trial struct {
 	model   model
 	subject *subject
+	timer   *time.Timer // ends the trial as a hang
 
 	rng     *rand.Rand
 	set     *impls.Set
@@ -72,6 +74,9 @@ func (t *trial) guard(run func(), done chan<- verdict) {
 // prepare makes the case of a recipe. It returns the builder's refusal or a *bulkyError, if any.
 func (t *trial) prepare(sets family, r recipe) (err error) {
 	t.rng = fixtures.NewRand(r.seed, uint64(r.count))
+	if sets.ownSets {
+		return nil
+	}
 	t.set = sets.set(r, t.rng)
 	t.shape = t.set.Shape()
 	if !r.fixed {
@@ -148,6 +153,15 @@ func (t *trial) askOf(memory impls.Memory, query impls.Word) reply {
 
 // about names the query that a failure from here on is reported with.
 func (t *trial) about(query impls.Word) { t.asked.Store(&query) }
+
+// forgetCase leaves the set and the query out of a failure, and lets the set be freed.
+func (t *trial) forgetCase() {
+	t.stored.Store(nil)
+	t.asked.Store(nil)
+}
+
+// restartTimer gives the next build and its queries the whole timeout, in a law that makes thousands.
+func (t *trial) restartTimer() { t.timer.Reset(t.model.timeout) }
 
 func (t *trial) accepted(err error) {
 	if err != nil {
