@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/mlam/mlam/fixtures"
@@ -45,37 +46,34 @@ type sizing struct {
 }
 
 func bytesMatchHeap(t *trial) {
-	var refusals []error
-	shapes := t.shapesNear(bytesShapes)
-	for _, shape := range shapes {
+	var refusal error
+	judged := false
+	for _, shape := range t.shapesNear(bytesShapes) {
 		largest, err := t.largestSizing(shape)
-		if err != nil {
-			refusals = append(refusals, err)
-			continue
+		refusal = cmp.Or(err, refusal)
+		if largest.count > 0 {
+			judged = true
+			t.forgetCase()
+			t.wantNotTooLarge(largest)
+			t.wantNotTooSmall(largest)
 		}
-		t.forgetCase()
-		t.wantNotTooLarge(largest)
-		t.wantNotTooSmall(largest)
 	}
-	if len(refusals) == len(shapes) {
-		panic(verdict{refusal: refusals[0]})
+	if !judged {
+		panic(verdict{refusal: refusal})
 	}
 }
 
-// largestSizing builds ever larger sets of a shape, while they are accepted and
-// affordable. It returns the last, or the builder's refusal of the first.
-func (t *trial) largestSizing(shape impls.Shape) (largest sizing, err error) {
+// largestSizing builds ever larger sets of a shape while they are affordable. It
+// returns the last that was stored, if any, and the refusal that ended them, if any.
+func (t *trial) largestSizing(shape impls.Shape) (largest sizing, refusal error) {
 	for i, count := range bytesCounts {
 		r := recipe{shape: shape, count: min(count, spaceSize(shape)), seed: t.rng.Uint64()}
 		if i > 0 && (t.model.work(r) > largeWork || t.isAmple(largest)) {
 			break
 		}
 		s, err := t.size(r)
-		if err != nil && i == 0 {
-			return sizing{}, err
-		}
 		if err != nil {
-			break
+			return largest, err
 		}
 		largest = s
 	}

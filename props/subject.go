@@ -73,7 +73,7 @@ type bulkyError struct {
 }
 
 func (e *bulkyError) Error() string {
-	return fmt.Sprintf("going by Bytes, a drawn set would take %.3g bytes, too many for a quick test (RAPID_CHECKS draws more sets)", e.bytes)
+	return fmt.Sprintf("by Bytes, a drawn set takes %.3g bytes, too many for a quick test (raise RAPID_CHECKS to draw more)", e.bytes)
 }
 
 var errNoMethod = errors.New("the memory lacks the method that this law is about")
@@ -135,8 +135,9 @@ func (t *trial) shapeNear(want impls.Shape) impls.Shape {
 	if !errors.Is(err, impls.ErrUnsupported) {
 		return want
 	}
-	distance := func(shape impls.Shape) float64 {
-		return math.Abs(math.Log(float64(shape.Alphabet)/float64(want.Alphabet))) + math.Abs(math.Log(float64(shape.Length)/float64(want.Length)))
+	logRatio := func(a, b int) float64 { return math.Abs(math.Log(float64(a) / float64(b))) }
+	distance := func(s impls.Shape) float64 {
+		return logRatio(s.Alphabet, want.Alphabet) + logRatio(s.Length, want.Length)
 	}
 	nearerFirst := func(a, b impls.Shape) int { return cmp.Compare(distance(a), distance(b)) }
 	for _, shape := range slices.SortedStableFunc(slices.Values(fallbackShapes), nearerFirst) {
