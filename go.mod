@@ -10,6 +10,7 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	golang.org/x/image v0.49.0
+	golang.org/x/mod v0.43.0
 	golang.org/x/perf v0.0.0-20260929162123-406019bb8b68
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0

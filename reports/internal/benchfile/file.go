@@ -1,5 +1,5 @@
 // Package benchfile reads and writes the output of go test -bench, as people
-// save it: among log lines, with CRLF, or in UTF-16.
+// save it: among log lines, as -json events, with CRLF, or in UTF-16.
 package benchfile
 
 import (
@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
@@ -26,6 +27,10 @@ type File struct {
 	units benchfmt.UnitMetadataMap
 	byID  map[ID]*Benchmark
 	noted map[Fact]bool
+
+	// A parsed file keeps what [Separate] needs.
+	results  []*Benchmark         // a sample each, under the name that go test printed
+	settings map[string][]setting // by key
 }
 
 // A Fact is a "# key: value" comment, or a line of go test's that describes the machine.
@@ -45,7 +50,28 @@ type Benchmark struct {
 	Units      []string             // in the order printed
 	Samples    map[string][]float64 // by unit, in the order of the file
 
-	lines []string
+	figures []string // of each sample: its line, after the name
+}
+
+// Printed returns the values of the last sample, by the units that go test printed.
+func (b *Benchmark) Printed() map[string]float64 {
+	values := map[string]float64{}
+	for pairs := strings.Fields(b.figures[len(b.figures)-1])[1:]; len(pairs) >= 2; pairs = pairs[2:] {
+		values[pairs[1]], _ = strconv.ParseFloat(pairs[0], 64) // the parser has accepted it
+	}
+	return values
+}
+
+// Repeated returns a name that has several results in a parsed file, if one has.
+func (f *File) Repeated() (name string, found bool) {
+	seen := map[ID]bool{}
+	for _, result := range f.results {
+		if seen[result.ID] {
+			return result.Name, true
+		}
+		seen[result.ID] = true
+	}
+	return "", false
 }
 
 // Find returns the benchmark with this ID, or nil.
@@ -74,26 +100,65 @@ func (f *File) Note(key, value string) {
 	}
 }
 
-// Better returns +1 if more of a unit is better, -1 if less is, and 0 if the
-// file does not say and the unit is neither a time nor a rate.
+// NoteSkipped records that a benchmark, named without a GOMAXPROCS suffix, skipped itself.
+func (f *File) NoteSkipped(name string) { f.Note(skipKey, name) }
+
+// Skipped returns the benchmarks that skipped themselves, with the reason if they gave one.
+func (f *File) Skipped() map[string]string {
+	reasons := map[string]string{}
+	for _, fact := range slices.Concat(f.Values(skipKey), f.Values("skipped")) {
+		name, reason, _ := strings.Cut(fact, ": ")
+		reasons[name] = reason
+	}
+	return reasons
+}
+
+// NoteUnchanged records that a benchmark was not timed, as its package is the same in another version.
+func (f *File) NoteUnchanged(id ID) { f.Note(unchangedKey, id.Package+" "+id.Name) }
+
+// Unchanged returns the benchmarks given to [File.NoteUnchanged].
+func (f *File) Unchanged() (ids []ID) {
+	for _, fact := range f.Values(unchangedKey) {
+		pkg, name, _ := strings.Cut(fact, " ")
+		ids = append(ids, ID{Package: pkg, Name: name})
+	}
+	return ids
+}
+
+const skipKey, unchangedKey = "skip", "unchanged"
+
+// Better returns +1 if more of a unit is better and -1 if less is. It returns 0
+// if the file does not say, and the unit is neither a time nor one of go test's own.
 func (f *File) Better(unit string) int {
 	switch declared := f.units.GetBetter(unit); {
 	case declared != 0:
 		return declared
 	case strings.HasPrefix(unit, "sec/"):
 		return -1
-	case strings.HasSuffix(unit, "/s"), strings.HasSuffix(unit, "/sec"):
-		return +1
 	}
 	return 0
 }
 
-// Exact reports whether a unit counts something that noise does not move.
-func (f *File) Exact(unit string) bool {
-	if assume := f.units.Get(unit, "assume"); assume != nil {
-		return assume.Value == "exact"
+// A Kind says how far the samples of a unit may differ when the code does not.
+type Kind uint8
+
+// The kinds, from the least certain to the most.
+const (
+	Timing Kind = iota // noise moves it
+	Count              // allocs/op or B/op: often constant, but not always
+	Exact              // declared with assume=exact
+)
+
+// Kind returns the kind of a unit.
+func (f *File) Kind(unit string) Kind {
+	assume := f.units.Get(unit, "assume")
+	switch {
+	case assume != nil && assume.Value == "exact":
+		return Exact
+	case assume == nil && (unit == "allocs/op" || unit == "B/op"):
+		return Count
 	}
-	return unit == "allocs/op" || unit == "B/op"
+	return Timing
 }
 
 // ProcsSuffix returns the GOMAXPROCS suffix, such as "-8", if all benchmarks
@@ -133,7 +198,8 @@ func (f *File) Add(b *Benchmark) {
 		}
 		own.Samples[unit] = append(own.Samples[unit], b.Samples[unit]...)
 	}
-	own.Iterations, own.lines = b.Iterations, append(own.lines, b.lines...)
+	own.Iterations = b.Iterations
+	own.figures = append(own.figures, b.figures...)
 }
 
 // AddHeader adds the facts and Unit lines of another file.
@@ -170,7 +236,9 @@ func (f *File) Format() []byte {
 			pkg = b.Package
 			fmt.Fprintf(&out, "pkg: %s\n", pkg)
 		}
-		fmt.Fprintln(&out, strings.Join(b.lines, "\n"))
+		for _, figures := range b.figures {
+			fmt.Fprintf(&out, "Benchmark%s%s\n", b.Name, figures)
+		}
 	}
 	return out.Bytes()
 }

@@ -31,15 +31,21 @@ func FormatValue(value float64, unit string) string {
 	return strings.TrimSpace(strconv.FormatFloat(value/scale.Factor, 'f', scale.Prec, 64) + " " + scale.Prefix + symbol)
 }
 
-// ShortPackage returns the last element of an import path, unless another of
-// the packages ends in the same.
-func ShortPackage(pkg string, packages map[string]bool) string {
-	for other := range packages {
-		if other != pkg && path.Base(other) == path.Base(pkg) {
-			return pkg
+// ShortPackages returns the last element of each import path, or the whole path
+// if another ends in the same.
+func ShortPackages(packages map[string]bool) map[string]string {
+	endings := map[string]int{}
+	for pkg := range packages {
+		endings[path.Base(pkg)]++
+	}
+	short := map[string]string{}
+	for pkg := range packages {
+		short[pkg] = pkg
+		if endings[path.Base(pkg)] == 1 {
+			short[pkg] = path.Base(pkg)
 		}
 	}
-	return path.Base(pkg)
+	return short
 }
 
 // Setting says where and on what a file was measured, as far as it records that.

@@ -19,41 +19,59 @@ func noisy(rng *rand.Rand, n int, level float64) []float64 {
 	return values
 }
 
-// The chance of ever reaching a p-value is summed over every sequence of tosses.
-func TestSignTestHoldsAtAnyStoppingTime(t *testing.T) {
-	for _, alpha := range []float64{0.05, 0.005, 0.0005} {
-		running, stopped := []float64{1}, 0.0 // by number of heads
-		for n := 1; n <= 300; n++ {
-			next := make([]float64, n+1)
-			for k, p := range running {
-				next[k] += p / 2
-				next[k+1] += p / 2
-			}
-			for k := range next {
-				if signP(n, k) <= alpha {
-					stopped, next[k] = stopped+next[k], 0
+// With the same code on both sides, each way to sign the changes is as likely. The
+// share of them that ever reach a p-value is its true chance.
+func TestPairedHoldsAtAnyStoppingTime(t *testing.T) {
+	const pairs = 13
+	for name, sizes := range map[string][]float64{
+		"equal":  slices.Repeat([]float64{0.1}, pairs),
+		"normal": {0.02, 0.11, 0.05, 0.08, 0.01, 0.14, 0.06, 0.03, 0.09, 0.04, 0.07, 0.12, 0.05},
+		"wild":   {0.01, 0.002, 3, 0.02, 0.01, 0.7, 0.03, 0.004, 0.01, 1.5, 0.02, 0.01, 0.03},
+	} {
+		for _, alpha := range []float64{0.05, 0.005} {
+			var reached func(signed []float64) float64
+			reached = func(signed []float64) float64 {
+				if 2/evidence(signed, 0) <= alpha {
+					return 1
 				}
+				if len(signed) == pairs {
+					return 0
+				}
+				size := sizes[len(signed)]
+				return (reached(append(signed, size)) + reached(append(signed, -size))) / 2
 			}
-			running = next
-		}
-		if stopped > alpha || stopped < alpha/4 {
-			t.Errorf("a fair coin reaches p ≤ %g with probability %g", alpha, stopped)
+			if chance := 2 * reached(nil); chance > alpha || chance < alpha/20 {
+				t.Errorf("%s: p ≤ %g is reached with probability %g", name, alpha, chance)
+			}
 		}
 	}
 }
 
-func TestPairedNeedsEightPairs(t *testing.T) {
-	before := []float64{8, 7, 6, 5, 4, 3, 2, 1}
-	after := []float64{16, 14, 12, 10, 8, 6, 3, 4}
-	if got := Paired(before[:7], after[:7]); got.Bounded() {
-		t.Errorf("7 pairs give %+v", got)
+func TestPairedNeedsLeastPairs(t *testing.T) {
+	before := []float64{8, 7, 6, 5, 4, 3, 2}
+	after := []float64{16, 14, 12, 10, 8, 5, 5}
+	if got := Paired(before[:LeastPairs-1], after[:LeastPairs-1]); got.Bounded() {
+		t.Errorf("too few pairs give %+v", got)
 	}
 	got := Paired(before, after)
-	if got.Center != 1 || got.Low != 0.5 || got.High != 3 || math.Abs(got.P-9.0/256) > 1e-12 {
-		t.Errorf("8 pairs give %+v", got)
+	if got.Center != 1 || math.Abs(got.Low-2.0/3) > 1e-6 || math.Abs(got.High-1.5) > 1e-6 || got.P > Alpha {
+		t.Errorf("enough pairs give %+v", got)
 	}
 	if before[0] != 8 || after[0] != 16 {
 		t.Error("the samples were reordered")
+	}
+}
+
+// Trimming leaves each of these with no variance, or almost none, and yet they overlap.
+func TestUnpairedIsNotSureOfSamplesThatOverlap(t *testing.T) {
+	for _, c := range [][2][]float64{
+		{{10, 10, 10, 10, 10, 14}, {11, 11, 11, 11, 11, 8}},
+		{{10, 10.01, 10, 10.02, 10, 14}, {11, 11.01, 11, 11, 11.02, 8}},
+		{{3, 3.01, 3, 3, 4.01, 4}, {4, 4, 4.01, 4, 4.02, 3}},
+	} {
+		if got := Unpaired(c[0], c[1]); got.P <= Alpha || got.Low > 0 {
+			t.Errorf("%v gives %+v", c, got)
+		}
 	}
 }
 

@@ -3,49 +3,79 @@ package change
 import (
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat/combin"
 )
 
-// Paired estimates the median change from before[i] to after[i].
+// LeastPairs is how many pairs an interval takes.
+const LeastPairs = 7
+
+// Paired estimates the change from before[i] to after[i]. The estimate is the median.
 //
-// It is a sequential sign test: P and the interval stay valid if the caller
-// looks after every pair and stops when it likes, whatever the shape of the
-// noise. An interval takes 8 pairs.
+// P and the interval stay valid if the caller looks after every pair and stops when
+// it likes. They assume only that the noise is as likely to go one way as the other,
+// which holds by design if a coin decides which side goes first.
 func Paired(before, after []float64) Estimate {
-	n := len(before)
-	changes := make([]float64, n)
-	up, down := 0, 0
+	changes, logs := make([]float64, len(before)), make([]float64, len(before))
 	for i := range changes {
 		changes[i] = Between(before[i], after[i])
-		if changes[i] > 0 {
-			up++
-		} else if changes[i] < 0 {
-			down++
-		}
+		logs[i] = math.Log1p(max(changes[i], -1))
 	}
-	slices.Sort(changes)
-
 	estimate := Unbounded(Median(changes))
 	if math.IsNaN(estimate.Center) { // midway from -∞ to +∞
 		estimate.Center = 0
 	}
-	if most := max(up, down); 2*most > n {
-		estimate.P = signP(n, n-most) // a tie counts as dissent
+	negated := slices.Clone(logs)
+	for i := range negated {
+		negated[i] = -negated[i]
 	}
-	// The interval holds each change that the same test would not reject.
-	for k := 0; 2*k < n && signP(n, k) <= Alpha; k++ {
-		estimate.Low, estimate.High = changes[k], changes[n-1-k]
+	estimate.P = min(1, 2/max(evidence(logs, 0), evidence(negated, 0)))
+	if len(logs) >= LeastPairs {
+		estimate.Low, estimate.High = math.Expm1(lowerBound(logs)), math.Expm1(-lowerBound(negated))
+		estimate.Center = min(max(estimate.Center, estimate.Low), estimate.High)
 	}
 	return estimate
 }
 
-// signP is the p-value, valid at any stopping time, of k heads in n tosses of a
-// fair coin. It is the reciprocal of the likelihood ratio against a coin of
-// uniformly random bias, 2ⁿ/((n+1)·C(n,k)). For a fair coin that ratio is a
-// martingale with mean 1, so by Ville's inequality it ever reaches 1/α with
-// probability at most α.
-func signP(n, k int) float64 {
-	tosses := float64(n)
-	return min(1, math.Exp(math.Log(tosses+1)+combin.LogGeneralizedBinomial(tosses, float64(k))-tosses*math.Ln2))
+// A bet multiplies its capital, for each value x, by 1 + stake·tanh(x/scale). So it
+// weighs a value by its size up to about scale, and beyond that only by its sign.
+type bet struct{ stake, scale float64 }
+
+// bets suit noise from none to about 20%. Those that stake less survive a wild value.
+var bets = []bet{
+	{stake: 1, scale: 1e-12}, {stake: 1, scale: 0.005}, {stake: 1, scale: 0.02}, {stake: 1, scale: 0.05}, {stake: 1, scale: 0.15},
+	{stake: 0.75, scale: 0.005}, {stake: 0.75, scale: 0.04}, {stake: 0.45, scale: 0.02}, {stake: 0.2, scale: 0.02},
+}
+
+// evidence returns the mean capital of the bets that the values lie above center.
+// If they are symmetric about it, each bet is fair, and the mean is a martingale that starts
+// at 1. By Ville's inequality it then ever reaches 1/α with probability at most α.
+func evidence(values []float64, center float64) (mean float64) {
+	for _, b := range bets {
+		capital := 1.0
+		for _, x := range values {
+			capital = min(capital*(1+b.stake*math.Tanh((x-center)/b.scale)), math.MaxFloat32)
+		}
+		mean += capital / float64(len(bets))
+	}
+	return mean
+}
+
+// lowerBound returns the center below which the evidence rejects all, at Alpha/2.
+func lowerBound(values []float64) float64 {
+	const widest, precision = 50.0, 1e-9 // in logarithms
+	rejects := func(center float64) bool { return evidence(values, center) >= 2/Alpha }
+	low, high := -widest, widest
+	switch {
+	case !rejects(low):
+		return math.Inf(-1)
+	case rejects(high):
+		return math.Inf(1)
+	}
+	for high-low > precision/8 {
+		if middle := (low + high) / 2; rejects(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return math.Round(low/precision) * precision
 }

@@ -25,24 +25,25 @@ type compareFlags struct {
 }
 
 func newCompare() *cobra.Command {
-	f := compareFlags{Options: compare.Options{Threshold: 0.05}}
+	f := compareFlags{Options: compare.Options{Limits: verdict.Limits{Threshold: 0.05, Doubt: 0.25}}}
 	cmd := &cobra.Command{
 		Use:   "compare BASE [HEAD] | --files OLD NEW",
 		Short: "Judge whether a change made any benchmark worse",
 		Long: `Judge whether a change made any benchmark worse, in any Go module under git.
 
-HEAD defaults to the working tree, uncommitted changes included. Both sides are
-built in a temporary folder and sampled in alternating pairs. A timing is a
-regression if it is significantly worse, and by more than the threshold. A
-count, such as allocs/op, is one if it is worse at all.
+HEAD defaults to the working tree, uncommitted changes included. BASE may be a range,
+such as main...HEAD. Both sides are built in a temporary folder and take turns at each
+benchmark. A timing is a regression if it is significantly worse, and by more than the
+threshold. A constant count, such as allocs/op, is one if it is worse at all.
 
-Exit 0 is no regression, 1 a regression, 2 "could not compare".`,
+Exit 0 means that every benchmark of both sides was judged and is no worse, 1 is a
+regression, 2 "could not compare", and 3 "inconclusive".`,
 		Example: `  mlam compare main
   mlam compare v1.0.0 v1.1.0 --pkg ./bench --bench Retrieve/ml/trie --out .out/compare
   mlam compare --files old.txt new.txt`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			err := f.run(cmd, args)
-			if err != nil && !errors.Is(err, errNegative) {
+			if err != nil && !errors.Is(err, errNegative) && !errors.Is(err, errInconclusive) {
 				return fmt.Errorf("could not compare: %w", err)
 			}
 			return err
@@ -52,13 +53,14 @@ Exit 0 is no regression, 1 a regression, 2 "could not compare".`,
 	flags.BoolVar(&f.files, "files", false, "judge two saved outputs of go test -bench")
 	flags.StringVar(&f.out, "out", "", "`folder` for base.txt, head.txt and summary.md")
 	flags.Var((*percent)(&f.Threshold), "threshold", "the slowdown to tolerate")
+	flags.Var((*percent)(&f.Doubt), "doubt", "a row left in doubt passes if it rules out this slowdown")
 	flags.StringVar(&f.Bench, "bench", ".", "`pattern` of benchmarks, as for go test -bench")
 	flags.StringArrayVar(&f.Packages, "pkg", []string{"./..."}, "`pattern` of packages; may be repeated")
 	flags.StringVar(&f.Dir, "dir", ".", "`folder` of the module")
-	flags.DurationVar(&f.Budget, "budget", 2*time.Minute, "time to spend on sampling, at most")
-	flags.DurationVar(&f.SampleTime, "benchtime", 10*time.Millisecond, "length of one sample")
+	flags.DurationVar(&f.Budget, "budget", time.Minute, "time to spend on sampling, at most")
+	flags.DurationVar(&f.SampleTime, "benchtime", 5*time.Millisecond, "length of a sample, which grows if the benchmark is noisy")
 	flags.DurationVar(&f.Timeout, "timeout", time.Minute, "time after which one run of a benchmark counts as hung")
-	flags.Uint64Var(&f.Seed, "seed", 1, "seed of the order of samples")
+	flags.Uint64Var(&f.Seed, "seed", 1, "seed of the layouts of the binaries and of the order of turns")
 	for _, name := range []string{"bench", "pkg", "dir", "budget", "benchtime", "timeout", "seed"} {
 		cmd.MarkFlagsMutuallyExclusive("files", name)
 	}
@@ -90,10 +92,15 @@ func (f compareFlags) run(cmd *cobra.Command, args []string) error {
 			outdir.File{Name: "head.txt", Data: comparison.Head.Format()},
 			outdir.File{Name: "summary.md", Data: []byte(comparison.Markdown())})
 	}
-	if err == nil && comparison.Regressed() {
+	switch {
+	case err != nil || comparison.Passed():
+		return err
+	case comparison.Regressed():
 		return errNegative
+	case wantsJSON(cmd): // whose records have no place for the way out
+		fmt.Fprint(cmd.ErrOrStderr(), comparison.Text())
 	}
-	return err
+	return errInconclusive
 }
 
 // openOut returns nil without --out.
@@ -116,7 +123,10 @@ func (f compareFlags) judgeFiles(_ *cobra.Command, paths []string) (*verdict.Com
 	if err := errors.Join(baseErr, headErr); err != nil {
 		return nil, err
 	}
-	return verdict.Judge(base, head, f.Threshold), nil
+	if err := benchfile.Separate(base, head); err != nil {
+		return nil, err
+	}
+	return verdict.Judge(base, head, f.Limits), nil
 }
 
 func (f compareFlags) judgeRevisions(cmd *cobra.Command, revisions []string) (*verdict.Comparison, error) {

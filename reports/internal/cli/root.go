@@ -20,14 +20,18 @@ import (
 )
 
 const (
-	exitSuccess  = 0
-	exitNegative = 1
-	exitError    = 2
+	exitSuccess      = 0
+	exitNegative     = 1
+	exitError        = 2
+	exitInconclusive = 3
 )
 
 // errNegative ends a subcommand that has already printed its answer, a
 // regression or no match, with exit code 1 and no further message.
 var errNegative = errors.New("negative answer")
+
+// errInconclusive is the same for a comparison that neither passed nor found a regression, with exit code 3.
+var errInconclusive = errors.New("inconclusive")
 
 func subcommands() []*cobra.Command {
 	return []*cobra.Command{
@@ -42,7 +46,8 @@ func subcommands() []*cobra.Command {
 }
 
 // Run executes a command line, without the program's name, and returns its
-// exit code: 0 for success, 1 for a regression or no match, 2 for an error.
+// exit code: 0 for success, 1 for a regression or no match, 2 for an error, 3 for
+// an inconclusive comparison.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
@@ -56,6 +61,8 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitSuccess
 	case errors.Is(err, errNegative):
 		return exitNegative
+	case errors.Is(err, errInconclusive):
+		return exitInconclusive
 	case ctx.Err() != nil:
 		err = errors.New("interrupted")
 	}
@@ -84,7 +91,7 @@ func newRoot() *cobra.Command {
 		Short: "Evaluate associative memories and judge their benchmarks",
 		Long: `Evaluate associative memories and judge their benchmarks.
 
-Exit 0 is success, 1 a regression or no match, 2 an error.`,
+Exit 0 is success, 1 a regression or no match, 2 an error, 3 an inconclusive comparison.`,
 		Example:       "  mlam theory --alphabet 256 --length 8 --count 15000 --erased 4",
 		Version:       version(),
 		SilenceErrors: true,

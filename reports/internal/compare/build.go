@@ -2,139 +2,177 @@ package compare
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"go/version"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/process"
+	"github.com/mlam/mlam/reports/internal/snapshot"
+	"github.com/mlam/mlam/reports/internal/turns"
+	"github.com/mlam/mlam/reports/internal/verdict"
 )
 
 // A side is one version of the module, in a folder of its own.
 type side struct {
-	name     string // base or head
-	revision string // as the user gave it; empty for the working tree
-	commit   string
-	scratch  string
-	timeout  time.Duration
+	name    string // base or head
+	version snapshot.Version
+	scratch string
 
-	dir      string // the copy of the user's folder
-	binaries []binary
+	copy     *snapshot.Copy
+	env      struct{ GOVERSION, GOROOT, GOMODCACHE, GOFLAGS string }
+	goTool   string
+	place    process.Place // where goTool runs
+	overlay  string        // makes a test binary able to take turns; empty if none can
+	binaries []*binary
+	header   *benchfile.File // the facts and Unit lines of its results
 }
 
 // A binary is the compiled tests of one package.
-type binary struct{ pkg, dir, path string }
+type binary struct {
+	side      *side
+	pkg       string
+	dirInTree string // from the root of the repository
+	path      string
+	reach     reach
+	checksum  string // of the first build
 
-func (s *side) String() string {
-	return fmt.Sprintf("%s (%s)", s.name, cmp.Or(s.revision, "the working tree"))
+	takeTurns  bool // it is built with the overlay
+	staysAlone bool // it cannot run while the other side does
+	hasMet     bool // it has run while the other side did
 }
 
-func (s *side) tree() string { return filepath.Join(s.scratch, "tree") }
+func (s *side) String() string { return fmt.Sprintf("%s (%s)", s.name, s.version.Name) }
 
-// env keeps the temporary files of a process, even a killed one, within the scratch folder.
-func (s *side) env() (env []string) {
-	for _, name := range []string{"TMPDIR", "TMP", "TEMP", "GOTMPDIR"} {
-		env = append(env, name+"="+filepath.Join(s.scratch, "tmp"))
-	}
-	return env
+// place returns where the binary runs.
+func (b *binary) place() process.Place {
+	env := slices.Concat(b.side.copy.Place().Env, []string{
+		fmt.Sprint("GOMAXPROCS=", procs),
+		"GOROOT=" + b.side.env.GOROOT, // which -trimpath leaves out of the binary
+		"PATH=" + filepath.Join(b.side.env.GOROOT, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"), // as go test sets it
+	})
+	return process.Place{Dir: filepath.Join(b.side.copy.Root, b.dirInTree), Env: env}
 }
 
-func (s *side) goCommand(ctx context.Context, args ...string) (string, error) {
-	return output(ctx, s.dir, s.env(), "go", args...)
-}
-
-func (s *side) copy(ctx context.Context, repo repository) error {
-	err := os.MkdirAll(filepath.Join(s.scratch, "tmp"), 0o777)
-	if err != nil {
+// build compiles the tests of each named package that has benchmarks.
+func (s *side) build(ctx context.Context) error {
+	if err := s.findToolchain(ctx); err != nil {
 		return err
 	}
-	if s.revision == "" {
-		err = repo.copyWorkingTree(ctx, s.tree())
-	} else {
-		err = repo.copyCommit(ctx, s.commit, s.tree())
-	}
-	if err != nil {
-		return err
-	}
-	s.dir = filepath.Join(s.tree(), repo.prefix)
-	if _, err := os.Stat(s.dir); err != nil {
-		return fmt.Errorf("it has no files in %s", filepath.Join(repo.root, repo.prefix))
-	}
-	return s.anchorReplacements(ctx, repo)
-}
-
-// anchorReplacements points each replace directive that leads out of the
-// repository, such as "=> ../library", back at the folder that it meant.
-func (s *side) anchorReplacements(ctx context.Context, repo repository) error {
-	module := filepath.Clean(repo.prefix)
-	for {
-		if _, err := os.Stat(filepath.Join(s.tree(), module, "go.mod")); err == nil {
-			break
-		} else if module == "." {
-			return nil // the build will say so
-		}
-		module = filepath.Dir(module)
-	}
-	text, err := s.goCommand(ctx, "mod", "edit", "-json")
-	if err != nil {
-		return err
-	}
-	var file struct {
-		Replace []struct {
-			Old, New struct{ Path, Version string }
-		}
-	}
-	if err := json.Unmarshal([]byte(text), &file); err != nil {
-		return err
-	}
-	for _, r := range file.Replace {
-		target := filepath.Join(module, r.New.Path)
-		if !strings.HasPrefix(r.New.Path, ".") || filepath.IsLocal(target) {
+	for _, p := range s.copy.Packages {
+		_, statErr := os.Stat(p.Dir)
+		switch {
+		case p.Match == nil || strings.Contains(p.ImportPath, " ["):
+			continue
+		case p.Error != nil && statErr != nil:
+			return fmt.Errorf("lacks a package of --pkg: %s", p.Error.Err)
+		case !hasBenchmarks(p):
 			continue
 		}
-		old := strings.TrimSuffix(r.Old.Path+"@"+r.Old.Version, "@")
-		if _, err := s.goCommand(ctx, "mod", "edit", "-replace", old+"="+filepath.Join(repo.root, target)); err != nil {
-			return err
+		b := &binary{side: s, pkg: p.ImportPath, reach: reachOf(s.copy, p.ImportPath), takeTurns: s.overlay != ""}
+		b.path = filepath.Join(s.scratch, fmt.Sprintf("%d.test.exe", len(s.binaries))) // Windows needs the extension
+		if err := b.buildFirst(ctx, p.Dir); err != nil {
+			return fmt.Errorf("does not compile: %w", err)
 		}
+		if !b.takeTurns {
+			s.header.Note(verdict.NoteKey, "With "+s.env.GOVERSION+" each turn is a fresh process, which is slower.")
+		}
+		if b.reach.fixedPort {
+			b.staysAlone = true
+			s.header.Note(verdict.NoteKey, b.pkg+" seems to listen on a fixed port, so each turn is a fresh process, which is slower.")
+		}
+		s.binaries = append(s.binaries, b)
 	}
 	return nil
 }
 
-// A listedPackage is what go list says of a package.
-type listedPackage struct {
-	ImportPath, Dir           string
-	TestGoFiles, XTestGoFiles []string
-}
-
 // hasBenchmarks saves linking the tests of a package that cannot have any.
-func (p listedPackage) hasBenchmarks() bool {
-	return slices.ContainsFunc(slices.Concat(p.TestGoFiles, p.XTestGoFiles), func(name string) bool {
+func hasBenchmarks(p snapshot.Package) bool {
+	return slices.ContainsFunc(slices.Concat(p.TestGoFiles, p.XTestGoFiles, p.InvalidGoFiles), func(name string) bool {
 		source, err := os.ReadFile(filepath.Join(p.Dir, name))
 		return err != nil || bytes.Contains(source, []byte("func Benchmark"))
 	})
 }
 
-func (s *side) build(ctx context.Context, patterns []string) error {
-	list, err := s.goCommand(ctx, append([]string{"list", "-json=ImportPath,Dir,TestGoFiles,XTestGoFiles", "--"}, patterns...)...)
+// findToolchain finds the Go version that this side's go.mod asks for, and prepares the overlay for it.
+func (s *side) findToolchain(ctx context.Context) error {
+	s.goTool, s.place = "go", s.copy.Place()
+	s.place.Env = append(s.place.Env, "GOGC=400") // which speeds the linker by a fifth
+	env, err := s.place.Output(ctx, "go", "env", "-json", "GOVERSION", "GOROOT", "GOMODCACHE", "GOFLAGS")
 	if err != nil {
-		return fmt.Errorf("does not compile, or lacks a package of --pkg: %w", err)
+		return err
 	}
-	for decoder := json.NewDecoder(strings.NewReader(list)); decoder.More(); {
-		var p listedPackage
-		if err := decoder.Decode(&p); err != nil {
-			return err
-		}
-		if !p.hasBenchmarks() {
-			continue
-		}
-		path := filepath.Join(s.scratch, fmt.Sprintf("%d.test.exe", len(s.binaries))) // Windows needs the extension
-		if _, err := s.goCommand(ctx, "test", "-c", "-vet=off", "-o", path, p.ImportPath); err != nil {
-			return fmt.Errorf("does not compile: %w", err)
-		}
-		s.binaries = append(s.binaries, binary{p.ImportPath, p.Dir, path})
+	if err := json.Unmarshal([]byte(env), &s.env); err != nil {
+		return err
+	}
+	s.header.Note("go", s.env.GOVERSION)
+	// Go allows no overlay in the module cache, where it keeps a toolchain that it fetched itself.
+	root, link := s.env.GOROOT, filepath.Join(s.scratch, "goroot")
+	if strings.HasPrefix(root, s.env.GOMODCACHE) && os.Symlink(root, link) == nil {
+		root, s.goTool = link, filepath.Join(link, "bin", "go")
+		s.place.Env = append(s.place.Env, "GOROOT="+link, "GOTOOLCHAIN=local")
+	}
+	s.overlay, _ = turns.WriteOverlay(root, filepath.Join(s.scratch, "overlay")) // without it, each turn is a process
+	return nil
+}
+
+func (b *binary) buildFirst(ctx context.Context, dir string) (err error) {
+	if b.dirInTree, err = filepath.Rel(b.side.copy.Root, dir); err != nil {
+		return err
+	}
+	const firstLayout = 1
+	err = b.link(ctx, firstLayout)
+	if err != nil && b.takeTurns {
+		b.takeTurns = false // a later Go may not compile the overlay
+		err = b.link(ctx, firstLayout)
+	}
+	if err != nil {
+		return err
+	}
+	b.checksum, err = checksum(b.path)
+	return err
+}
+
+// usersLinkFlags finds -ldflags in GOFLAGS, which one on the command line would replace.
+var usersLinkFlags = regexp.MustCompile(`(?:^|\s)(?:--?ldflags=(\S*)|"--?ldflags=([^"]*)"|'--?ldflags=([^']*)')`)
+
+// link builds the binary with its functions in an order that a positive layout
+// fixes. Where a function happens to lie can change its speed by several percent.
+func (b *binary) link(ctx context.Context, layout int32) error {
+	s := b.side
+	var linkFlags string
+	for _, match := range usersLinkFlags.FindAllStringSubmatch(s.env.GOFLAGS, -1) {
+		linkFlags = strings.Join(match[1:], "")
+	}
+	linkFlags += " -s -w -buildid=" // a build ID would differ with a comment
+	if goVersion, _, _ := strings.Cut(s.env.GOVERSION, " "); version.Compare(goVersion, "go1.25") >= 0 {
+		linkFlags += fmt.Sprintf(" -randlayout=%d -funcalign=64", layout)
+	}
+	args := []string{"test", "-c", "-vet=off", "-buildvcs=false", "-ldflags=" + strings.TrimSpace(linkFlags), "-o", b.path}
+	if !b.reach.ownPath && !strings.Contains(s.env.GOFLAGS, "-trimpath") {
+		args = append(args, "-trimpath") // so that the build cache serves both sides, and the next comparison
+	}
+	if b.takeTurns {
+		args = append(args, "-overlay="+s.overlay)
+	}
+	// With no build ID, go could take the last binary for up to date.
+	if err := os.Remove(b.path); err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	_, err := s.place.Output(ctx, s.goTool, append(args, b.pkg)...)
+	return err
+}
+
+func (s *side) binary(pkg string) *binary {
+	if i := slices.IndexFunc(s.binaries, func(b *binary) bool { return b.pkg == pkg }); i >= 0 {
+		return s.binaries[i]
 	}
 	return nil
 }

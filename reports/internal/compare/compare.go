@@ -1,9 +1,10 @@
 // Package compare measures the benchmarks of two versions of a Go module
 // against each other.
 //
-// Both versions are copied to a temporary folder and built once. Each sample is
-// a fresh process, and is paired with one of the other side that ran just before
-// or after it for as many iterations, so a drifting machine moves both alike.
+// Both versions are copied to a temporary folder and built. A round relinks them,
+// starts a process of each, and has the two take short turns at each benchmark on
+// one core, so that whatever the machine does, it does to both. Rounds go on until
+// package verdict has no doubt left, or the budget is spent.
 package compare
 
 import (
@@ -13,22 +14,26 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
+	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/snapshot"
 	"github.com/mlam/mlam/reports/internal/verdict"
 )
 
 // Options say what to compare, and how long for.
 type Options struct {
 	Dir        string   // a folder in a git working tree, from which Packages are resolved
-	Base, Head string   // revisions; an empty Head is the working tree
+	Base, Head string   // revisions, or a range and nothing; an empty Head is otherwise the working tree
 	Packages   []string // patterns, as for go test
 	Bench      string   // as for go test -bench
 
-	Threshold  float64       // as for verdict.Judge
-	SampleTime time.Duration // what one sample should take
-	Budget     time.Duration // for all sampling, though every benchmark gets two rounds
+	verdict.Limits
+	SampleTime time.Duration // what a sample takes at least
+	Budget     time.Duration // for all rounds, though every benchmark gets two
 	Timeout    time.Duration // after which one run of a benchmark counts as hung
 	Seed       uint64
 
@@ -39,18 +44,14 @@ type Options struct {
 // Run measures both sides. It only reads the repository, and on return has left
 // no file or process behind, also if ctx was cancelled.
 func Run(ctx context.Context, o Options) (_ *verdict.Comparison, err error) {
-	repo, err := openRepository(ctx, o.Dir)
+	tree, err := snapshot.Open(ctx, o.Dir)
 	if err != nil {
 		return nil, err
 	}
-	base, head := &side{name: "base", revision: o.Base}, &side{name: "head", revision: o.Head}
-	sides := []*side{base, head}
-	for _, s := range sides {
-		if s.commit, err = repo.resolve(ctx, s.revision); err != nil {
-			return nil, err
-		}
+	sides := [2]*side{{name: "base"}, {name: "head"}}
+	if sides[0].version, sides[1].version, err = tree.Range(ctx, o.Base, o.Head); err != nil {
+		return nil, err
 	}
-
 	scratch, err := os.MkdirTemp("", "mlam-")
 	if err != nil {
 		return nil, err
@@ -61,34 +62,79 @@ func Run(ctx context.Context, o Options) (_ *verdict.Comparison, err error) {
 		return nil, err
 	}
 
-	var runs [2]run
 	pairing := rand.Text()
-	for i, s := range sides {
-		o.Progress("building", i, len(sides))
-		s.scratch, s.timeout = filepath.Join(root, s.name), o.Timeout
-		if runs[i], err = s.prepare(ctx, repo, o); err != nil {
+	for i, s := range slices.Backward(sides[:]) { // head first, which the user may go on editing
+		o.Progress("building", len(sides)-1-i, len(sides))
+		s.scratch, s.header = filepath.Join(root, s.name), &benchfile.File{Path: s.name}
+		if err := s.prepare(ctx, tree, sides[1-i].version, o.Packages); err != nil {
 			return nil, fmt.Errorf("%v: %w", s, err)
 		}
-		runs[i].file.Note(verdict.PairedKey, pairing)
-		runs[i].file.Note("seed", fmt.Sprint(o.Seed))
+		s.header.Note(verdict.PairedKey, pairing)
+		s.header.Note("seed", fmt.Sprint(o.Seed))
 	}
-	return newSchedule(o, runs, time.Now).measure(ctx)
+	contests, err := findContests(ctx, sides, o)
+	if err != nil {
+		return nil, err
+	}
+	r := &round{Options: o, sides: sides, rng: fixtures.NewRand(o.Seed)}
+	s := &schedule{Options: o, headers: [2]*benchfile.File{sides[0].header, sides[1].header}, contests: contests, play: r.play, now: time.Now}
+	return s.measure(ctx)
 }
 
-// prepare copies and builds a side, and finds its benchmarks.
-func (s *side) prepare(ctx context.Context, repo repository, o Options) (run, error) {
-	r := run{file: &benchfile.File{Path: s.name}, sample: s.sample}
-	if err := s.copy(ctx, repo); err != nil {
-		return r, err
-	}
-	if err := s.build(ctx, o.Packages); err != nil {
-		return r, err
-	}
-	commit, err := repo.describe(ctx, s.revision, s.commit)
+// prepare copies and builds a side.
+func (s *side) prepare(ctx context.Context, tree *snapshot.Tree, against snapshot.Version, patterns []string) error {
+	commit, err := tree.Describe(ctx, s.version)
 	if err != nil {
-		return r, err
+		return err
 	}
-	r.file.Note("commit", commit)
-	r.found, err = s.discover(ctx, o.Bench, r.file)
-	return r, err
+	s.header.Note("commit", commit)
+	s.copy, err = tree.Copy(ctx, snapshot.Request{Version: s.version, Against: against, Patterns: patterns, Scratch: s.scratch})
+	if err != nil {
+		return err
+	}
+	if dirs := s.copy.Unversioned; dirs != nil {
+		s.header.Note(verdict.CaveatKey, fmt.Sprintf("Both sides take %s from a go.work that git does not track, so a change there "+
+			"is not measured: commit it, or let go.mod name a version for base.", strings.Join(dirs, " and ")))
+	}
+	return s.build(ctx)
+}
+
+// findContests returns the benchmarks to sample. It notes those of unchanged packages in the headers.
+func findContests(ctx context.Context, sides [2]*side, o Options) (contests []*contest, err error) {
+	changes, err := differenceOf(sides[0].copy, sides[1].copy)
+	if err != nil {
+		return nil, err
+	}
+	byID := map[benchfile.ID]*contest{}
+	for i, s := range sides {
+		matches := 0
+		for _, b := range s.binaries {
+			other := sides[1-i].binary(b.pkg)
+			find, isUnchanged := b.discover, other != nil && changes.isUnchanged(b, other)
+			if isUnchanged {
+				find = b.list
+			}
+			names, err := find(ctx, o)
+			if err != nil {
+				return nil, fmt.Errorf("%v: %w", s, err)
+			}
+			matches += len(names)
+			for _, name := range names {
+				id := benchfile.ID{Package: b.pkg, Name: name}
+				if isUnchanged {
+					s.header.NoteUnchanged(id)
+					continue
+				}
+				if byID[id] == nil {
+					byID[id] = &contest{pkg: b.pkg, name: name}
+					contests = append(contests, byID[id])
+				}
+				byID[id].sides = append(byID[id].sides, i)
+			}
+		}
+		if matches == 0 && len(s.header.Skipped()) == 0 {
+			return nil, fmt.Errorf("%v: no benchmark matches --bench %q in the packages of --pkg", s, o.Bench)
+		}
+	}
+	return contests, nil
 }

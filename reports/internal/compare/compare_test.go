@@ -2,10 +2,10 @@ package compare
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -38,12 +38,18 @@ func BenchmarkWork(b *testing.B) {
 		fmt.Sscan(line, &name, &ns)
 		b.Run(name, func(b *testing.B) {
 			os.WriteFile("litter", nil, 0o666)
-			os.CreateTemp("", "litter")
+			os.WriteFile(os.TempDir()+"/litter", nil, 0o666)
 			switch name {
 			case "fails":
 				b.Fatal("wrong answer")
 			case "panics":
 				panic("out of range")
+			case "fails-later":
+				if b.N > 1 {
+					b.Fatal("wrong second answer")
+				}
+			case "exits":
+				os.Exit(0)
 			case "hangs":
 				os.WriteFile(os.Getenv("HANGING"), nil, 0o666)
 				time.Sleep(time.Hour)
@@ -86,9 +92,11 @@ func newModule(t *testing.T, files map[string]string) gomodule.Dir {
 	return dir
 }
 
+var limits = verdict.Limits{Threshold: 0.05, Doubt: 0.25}
+
 func options(dir gomodule.Dir) Options {
 	return Options{
-		Dir: string(dir), Base: "main", Packages: []string{"./..."}, Bench: ".", Threshold: 0.05,
+		Dir: string(dir), Base: "main", Packages: []string{"./..."}, Bench: ".", Limits: limits,
 		SampleTime: time.Nanosecond, Budget: time.Hour, Timeout: time.Hour, Progress: func(string, int, int) {},
 	}
 }
@@ -120,19 +128,19 @@ func wantError(t *testing.T, err error, parts ...string) {
 func TestWorkingTreeAgainstACommit(t *testing.T) {
 	dir := newModule(t, map[string]string{
 		"sub/work_test.go": strings.Replace(subject, `"fmt"`, `"fmt"; _ "outside"`, 1),
-		"sub/names":        "a+(b|c)/n=1 100\na+(b|c)/n=10 100\ngone 1\n",
+		"sub/names":        "a+(b|c)/n=10 100\na+(b|c)/n=1 100\ngone 1\n",
 		"go.mod":           "module example\n\ngo 1.26\n\nrequire outside v0.0.0\n\nreplace outside => ../outside\n",
 		".gitattributes":   "names export-ignore\n",
 		"deleted.txt":      "",
 	})
 	must(t, gomodule.Dir(filepath.Join(string(dir), "..", "outside")).Write(map[string]string{"go.mod": "module outside\n", "outside.go": "package outside\n"}))
-	must(t, dir.Write(map[string]string{"sub/names": "a+(b|c)/n=1 110\na+(b|c)/n=10 104\nnew 1\n"}))
+	must(t, dir.Write(map[string]string{"sub/names": "a+(b|c)/n=1 110\na+(b|c)/n=10 102\nnew 1\n"}))
 	must(t, os.Remove(filepath.Join(string(dir), "deleted.txt")))
 	must(t, os.Rename(filepath.Join(string(dir), "sub", "work_test.go"), filepath.Join(string(dir), "sub", "untracked_test.go")))
 	before := contents(t, string(dir))
 
 	o := options(dir)
-	o.Dir = filepath.Join(o.Dir, "sub")
+	o.Dir, o.Budget = filepath.Join(o.Dir, "sub"), time.Hour
 	comparison, err := Run(t.Context(), o)
 	must(t, err)
 
@@ -153,7 +161,7 @@ func TestWorkingTreeAgainstACommit(t *testing.T) {
 	if diff := cmp.Diff(before, contents(t, string(dir))); diff != "" {
 		t.Errorf("the repository changed:\n%s", diff)
 	}
-	if again := verdict.Judge(reread(t, comparison.Base), reread(t, comparison.Head), o.Threshold); !slices.Equal(again.Rows, comparison.Rows) {
+	if again := verdict.Judge(reread(t, comparison.Base), reread(t, comparison.Head), o.Limits); !slices.Equal(again.Rows, comparison.Rows) {
 		t.Errorf("the saved files give %+v, not %+v", again.Rows, comparison.Rows)
 	}
 }
@@ -163,18 +171,6 @@ func reread(t *testing.T, file *benchfile.File) *benchfile.File {
 	file, err := benchfile.Parse(file.Path, string(file.Format()))
 	must(t, err)
 	return file
-}
-
-func TestSubmodulesAreCopiedAtTheirOwnCommits(t *testing.T) {
-	dir := newModule(t, nil)
-	sub, err := gomodule.Create(filepath.Join(string(dir), "deep", "sub"), map[string]string{"file": "old"})
-	must(t, errors.Join(err, dir.Commit(nil), sub.Commit(map[string]string{"file": "new"})))
-
-	repo, old, current := repository{root: string(dir)}, t.TempDir(), t.TempDir()
-	must(t, errors.Join(repo.copyCommit(t.Context(), "main", old), repo.copyWorkingTree(t.Context(), current)))
-	if a, b := contents(t, old)["deep/sub/file"], contents(t, current)["deep/sub/file"]; a != "old" || b != "new" {
-		t.Errorf("got %q and %q", a, b)
-	}
 }
 
 func TestMissingRevision(t *testing.T) {
@@ -198,38 +194,87 @@ func TestMissingRevision(t *testing.T) {
 
 func TestSideThatDoesNotCompile(t *testing.T) {
 	dir := newModule(t, map[string]string{"work_test.go": subject + "var _ = missing\n"})
+	must(t, dir.Write(map[string]string{"work_test.go": subject}))
 	_, err := Run(t.Context(), options(dir))
 	wantError(t, err, "base (main): does not compile", "work_test.go", "undefined: missing")
 }
 
+// newChangedModule has the subject, with a head whose test binary differs.
+func newChangedModule(t *testing.T, names string) gomodule.Dir {
+	t.Helper()
+	dir := newModule(t, map[string]string{"work_test.go": subject, "names": names})
+	must(t, dir.Write(map[string]string{"work_test.go": "\n" + subject}))
+	return dir
+}
+
 func TestMisbehavingBenchmarks(t *testing.T) {
-	dir := newModule(t, map[string]string{"work_test.go": subject, "names": "fine 1\nfails 1\nlater 1\npanics 1\nhangs 1\n"})
-	s := &side{name: "base", revision: "main", commit: "main", scratch: t.TempDir(), timeout: time.Hour}
-	must(t, s.copy(t.Context(), repository{root: string(dir)}))
-	must(t, s.build(t.Context(), []string{"."}))
-	discover := func(pattern string) error {
-		_, err := s.discover(t.Context(), pattern, &benchfile.File{})
+	o := options(newChangedModule(t, "fine 1\nfails 1\nlater 1\npanics 1\nhangs 1\nexits 1\nfails-later 1\n"))
+	run := func(pattern string) error {
+		o.Bench = pattern
+		_, err := Run(t.Context(), o)
 		return err
 	}
-	wantError(t, discover("/fine|/fails|/later"), "BenchmarkWork/fails in example failed", "wrong answer")
-	wantError(t, discover("/fine|/panics"), "BenchmarkWork/panics in example failed", "panic: out of range")
-	wantError(t, discover("Nothing"), `no benchmark matches --bench "Nothing"`)
-	wantError(t, discover("("), "invalid regexp")
+	wantError(t, run("/fine|/fails$|/^later"), "BenchmarkWork/fails in example failed", "wrong answer")
+	wantError(t, run("/fine|/panics"), "BenchmarkWork/panics in example failed", "panic: out of range")
+	wantError(t, run("/fine|/exits"), "BenchmarkWork/exits in example failed", "os.Exit(0)")
+	wantError(t, run("/fails-later"), "BenchmarkWork/fails-later in example failed", "wrong second answer")
+	wantError(t, run("Nothing"), `no benchmark matches --bench "Nothing"`)
+	wantError(t, run("("), "invalid regexp")
 
 	// A slow machine may need longer to reach the benchmark at all.
-	for s.timeout = 200 * time.Millisecond; ; s.timeout *= 2 {
-		if err := discover("/fine|/hangs"); strings.Contains(err.Error(), "BenchmarkWork/hangs in example hangs") {
+	for o.Timeout = 500 * time.Millisecond; ; o.Timeout *= 2 {
+		if err := run("/fine|/hangs"); strings.Contains(err.Error(), "BenchmarkWork/hangs in example hangs") {
 			break
-		} else if s.timeout > 20*time.Second {
+		} else if o.Timeout > 20*time.Second {
 			t.Fatal(err)
 		}
+	}
+}
+
+// Only one process at a time can run this package, as if it listened on a fixed port.
+const exclusive = `package example
+
+import (
+	"os"
+	"testing"
+)
+
+func TestMain(m *testing.M) {
+	if err := os.Mkdir(os.Getenv("LOCK"), 0o777); err != nil {
+		panic(err)
+	}
+	defer os.Remove(os.Getenv("LOCK"))
+	m.Run()
+}
+
+var sink []byte
+
+func BenchmarkAllocate(b *testing.B) {
+	for b.Loop() {
+		for range 1 {
+			sink = make([]byte, 64)
+		}
+	}
+}
+`
+
+func TestSidesThatCannotRunTogetherRunApart(t *testing.T) {
+	t.Setenv("LOCK", filepath.Join(t.TempDir(), "lock"))
+	dir := newModule(t, map[string]string{"a_test.go": exclusive})
+	must(t, dir.Write(map[string]string{"a_test.go": strings.Replace(exclusive, "range 1", "range 5", 1)}))
+	o := options(dir)
+	o.Budget = time.Millisecond
+	comparison, err := Run(t.Context(), o)
+	must(t, err)
+	if text := comparison.Text(); !regexp.MustCompile(`regression +Allocate +allocs/op +1 +5 `).MatchString(text) || !strings.Contains(text, "fresh process") {
+		t.Errorf("got\n%s", text)
 	}
 }
 
 func TestInterruptionLeavesNothing(t *testing.T) {
 	hanging := filepath.Join(t.TempDir(), "hanging")
 	t.Setenv("HANGING", hanging)
-	dir := newModule(t, map[string]string{"work_test.go": subject, "names": "hangs 1\n"})
+	dir := newChangedModule(t, "hangs 1\n")
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	go func() {

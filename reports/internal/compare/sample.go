@@ -1,140 +1,127 @@
 package compare
 
 import (
-	"bytes"
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"regexp"
-	"runtime"
+	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/mlam/mlam/reports/internal/change"
+	"github.com/mlam/mlam/reports/internal/turns"
 )
 
-// procs is the GOMAXPROCS of every sample.
-var procs = runtime.GOMAXPROCS(0)
+// The units that go test itself prints.
+const timeUnit, rateUnit, bytesUnit, allocsUnit = "ns/op", "MB/s", "B/op", "allocs/op"
 
-// discover runs each selected benchmark once, as no flag lists sub-benchmarks.
-// It adds the facts and Unit lines that they print to header.
-func (s *side) discover(ctx context.Context, pattern string, header *benchfile.File) (found []benchfile.ID, err error) {
-	version, err := s.goCommand(ctx, "env", "GOVERSION")
-	if err != nil {
-		return nil, err
-	}
-	header.Note("go", version)
-	for _, b := range s.binaries {
-		file, err := s.run(ctx, b, pattern, "1x")
-		if err != nil {
-			return nil, err
+// defaultBenchtime is that of go test, whose figures a sample stands for.
+const defaultBenchtime = time.Second
+
+// A tally adds up the turns of one side.
+type tally struct {
+	turns, iterations int
+	cost              turns.Cost
+	wall              time.Duration
+	cores             float64 // that the process kept busy, on average; 0 if that is unknown
+
+	// These are of as many calls for one iteration, if they were made.
+	single     turns.Cost
+	singleWall time.Duration
+
+	processed int64
+	metrics   map[string][]float64
+}
+
+func (t *tally) add(iterations int, turn turns.Turn) {
+	t.turns++
+	t.iterations += iterations
+	t.cost = sum(t.cost, 1, turn.Cost)
+	t.wall += turn.Wall
+	t.addReport(turn)
+}
+
+// addReport adds what a benchmark's function reported as it returned.
+func (t *tally) addReport(turn turns.Turn) {
+	t.processed = turn.Processed
+	for unit, value := range turn.Metrics {
+		if t.metrics == nil {
+			t.metrics = map[string][]float64{}
 		}
-		// A copy cannot know its commit, and the others are already noted.
-		file.Facts = slices.DeleteFunc(file.Facts, func(f benchfile.Fact) bool { return f.Key == "commit" || f.Key == "go" })
-		header.AddHeader(file)
-		for _, benchmark := range file.Benchmarks {
-			found = append(found, benchmark.ID)
+		t.metrics[unit] = append(t.metrics[unit], value)
+	}
+}
+
+func (t *tally) addSingle(turn turns.Turn) {
+	t.single = sum(t.single, 1, turn.Cost)
+	t.singleWall += turn.Wall
+	t.wall += turn.Wall
+}
+
+// sum returns a + times·b.
+func sum(a turns.Cost, times float64, b turns.Cost) turns.Cost {
+	return turns.Cost{Nanoseconds: a.Nanoseconds + times*b.Nanoseconds, Allocs: a.Allocs + times*b.Allocs, Bytes: a.Bytes + times*b.Bytes}
+}
+
+func divide(c turns.Cost, by float64) turns.Cost { return sum(turns.Cost{}, 1/by, c) }
+
+// perOp returns the cost of an iteration. What a call costs however short it is, as
+// set-up on the clock does, is spread over the iterations that go test would run.
+func (t tally) perOp() turns.Cost {
+	mean := divide(t.cost, float64(t.iterations))
+	if t.singleWall == 0 || t.cost.Nanoseconds <= t.single.Nanoseconds || t.iterations == t.turns {
+		return mean
+	}
+	further, first := divide(sum(t.cost, -1, t.single), float64(t.iterations-t.turns)), divide(t.single, float64(t.turns))
+	iterations := min(1+max(0, float64(defaultBenchtime)-first.Nanoseconds)/further.Nanoseconds, mostIterations)
+	return sum(further, 1/iterations, sum(first, -1, further))
+}
+
+// whole rounds a count down, as go test does. An allocation of the runtime's own must not make 3 into 2.99.
+func whole(count float64) float64 {
+	const leeway = 0.1
+	return math.Floor(max(0, count) + leeway)
+}
+
+// values returns the sample, by the units that go test would print.
+func (t tally) values() map[string]float64 {
+	cost := t.perOp()
+	values := map[string]float64{timeUnit: cost.Nanoseconds, allocsUnit: whole(cost.Allocs), bytesUnit: whole(cost.Bytes)}
+	if t.processed > 0 && cost.Nanoseconds > 0 {
+		values[rateUnit] = 1000 * float64(t.processed) / cost.Nanoseconds
+	}
+	for unit, reported := range t.metrics {
+		values[unit] = reported[0]
+		if !change.IsConstant(reported) {
+			values[unit] = stat.Mean(reported, nil)
 		}
 	}
-	if len(found) == 0 {
-		return nil, fmt.Errorf("no benchmark matches --bench %q in the packages of --pkg", pattern)
+	if values[timeUnit] == 0 {
+		delete(values, timeUnit) // which is how a benchmark says that its time means nothing
 	}
-	return found, nil
+	return values
 }
 
-// sample runs one benchmark in a fresh process.
-func (s *side) sample(ctx context.Context, id benchfile.ID, benchtime string) (*benchfile.Benchmark, error) {
-	b := s.binaries[slices.IndexFunc(s.binaries, func(b binary) bool { return b.pkg == id.Package })]
-	file, err := s.run(ctx, b, exactPattern(id.Name), benchtime)
-	if err != nil {
-		return nil, fmt.Errorf("%v: %w", s, err)
+// line returns the sample as go test would print it.
+func (t tally) line(name string) string {
+	values := t.values()
+	rank := map[string]int{timeUnit: -2, rateUnit: -1, bytesUnit: 1, allocsUnit: 2}
+	units := slices.Sorted(maps.Keys(values))
+	slices.SortStableFunc(units, func(a, b string) int { return rank[a] - rank[b] })
+	var line strings.Builder
+	fmt.Fprintf(&line, "Benchmark%s%s\t%d", name, procsSuffix, t.iterations)
+	for _, unit := range units {
+		fmt.Fprintf(&line, "\t%s %s", formatFigure(values[unit]), unit)
 	}
-	if result := file.Find(id); result != nil {
-		return result, nil
-	}
-	return nil, fmt.Errorf("%v: Benchmark%s gave no result when run alone in %s", s, id.Name, b.pkg)
+	return line.String()
 }
 
-// exactPattern returns the -bench pattern that selects a printed name.
-func exactPattern(name string) string {
-	if procs > 1 {
-		name = strings.TrimSuffix(name, fmt.Sprint("-", procs))
+// formatFigure keeps a whole number whole, and six digits of any other.
+func formatFigure(value float64) string {
+	if value == math.Trunc(value) || math.Abs(value) >= 1e5 {
+		return fmt.Sprintf("%.0f", value)
 	}
-	return "^Benchmark" + strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^") + "$"
-}
-
-var errHung = errors.New("hung")
-
-func (s *side) run(ctx context.Context, b binary, pattern, benchtime string) (*benchfile.File, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	log := &transcript{timeout: s.timeout, watchdog: time.AfterFunc(s.timeout, func() { cancel(errHung) })}
-	defer log.watchdog.Stop()
-
-	// -test.v announces each benchmark before it runs, which names one that hangs or crashes.
-	err := execute(ctx, b.dir, append(s.env(), fmt.Sprint("GOMAXPROCS=", procs)), log, log, b.path,
-		"-test.run=^$", "-test.v", "-test.count=1", "-test.benchmem", fmt.Sprint("-test.cpu=", procs),
-		"-test.bench="+pattern, "-test.benchtime="+benchtime)
-	if err != nil {
-		if errors.Is(context.Cause(ctx), errHung) {
-			name, _ := log.last(log.text.Len())
-			return nil, fmt.Errorf("%s in %s hangs: no result after %v (see --timeout)", name, b.pkg, s.timeout)
-		}
-		name, said := log.failure()
-		return nil, fmt.Errorf("%s in %s failed (%w):\n%s", name, b.pkg, err, excerpt(said))
-	}
-	// The package is known, whatever the benchmarks print.
-	return benchfile.Parse(b.pkg, "pkg: "+b.pkg+"\n"+packageLine.ReplaceAllString(log.text.String(), ""))
-}
-
-var (
-	packageLine  = regexp.MustCompile(`(?m)^pkg: .*`)
-	announcement = regexp.MustCompile(`(?m)^Benchmark\S*$`)
-)
-
-// A transcript collects what a test binary prints, and gives each benchmark
-// that it announces a full timeout.
-type transcript struct {
-	text     bytes.Buffer
-	timeout  time.Duration
-	watchdog *time.Timer
-}
-
-// mostOutput bounds the memory that a benchmark stuck in a printing loop takes.
-const mostOutput = 256 << 20
-
-func (t *transcript) Write(p []byte) (int, error) {
-	if t.text.Len() > mostOutput {
-		return 0, fmt.Errorf("it printed more than %d MiB", mostOutput>>20)
-	}
-	if bytes.Contains(p, []byte("Benchmark")) && announcement.Match(p) {
-		t.watchdog.Reset(t.timeout)
-	}
-	return t.text.Write(p)
-}
-
-// failure returns the first benchmark that failed, and what it printed.
-func (t *transcript) failure() (name, said string) {
-	end := bytes.Index(t.text.Bytes(), []byte("--- FAIL: "))
-	if end < 0 {
-		return t.last(t.text.Len())
-	}
-	name, said = t.last(end)
-	if next := announcement.FindStringIndex(said); next != nil {
-		said = said[:next[0]]
-	}
-	return name, said
-}
-
-// last returns the last benchmark announced before an offset, and all that followed.
-func (t *transcript) last(end int) (name, said string) {
-	text := t.text.String()
-	said = text
-	if all := announcement.FindAllStringIndex(text[:end], -1); all != nil {
-		at := all[len(all)-1]
-		name, said = text[at[0]:at[1]], text[at[1]:]
-	}
-	return cmp.Or(name, "the test binary"), said
+	return fmt.Sprintf("%.6g", value)
 }

@@ -2,158 +2,143 @@ package compare
 
 import (
 	"context"
-	"fmt"
-	"math/rand/v2"
-	"slices"
 	"time"
 
-	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/change"
 	"github.com/mlam/mlam/reports/internal/verdict"
 )
 
 const (
 	// leastRounds are run whatever the budget, to see if a count is constant.
 	leastRounds = 2
+	// usualRounds are what a regression takes to prove.
+	usualRounds = 2 * change.LeastPairs
 	// mostRounds ends the pursuit of a change that lies on the threshold.
 	mostRounds = 300
+	// suspectRounds are given to the suspects alone after each round for all, when the budget is short.
+	suspectRounds = 2
 )
 
-// A short budget goes where a regression is likeliest. A pass gives a suspect one
-// round and a likely regression several. The other open verdicts get one in every
-// few passes, or in each if there is no suspect.
-const (
-	likelyRounds = 4
-	openEvery    = 12
-)
+// A long sample of every benchmark takes at most 1/checksShare of the budget, and a single one 1/longShare.
+const checksShare, longShare = 12, 50
 
-// A run is one side as a schedule sees it.
-type run struct {
-	found  []benchfile.ID
-	sample func(ctx context.Context, id benchfile.ID, benchtime string) (*benchfile.Benchmark, error)
-	file   *benchfile.File // receives the samples
-}
-
-// A contest is a benchmark that both sides have. A round of it is one sample of each.
-type contest struct {
-	id         benchfile.ID
-	iterations int
-	rounds     int
-	first      int // the side that started the last round
-}
-
-// A schedule decides what to sample next, and when to stop.
+// A schedule decides what to sample next, for how long, and when to stop.
 type schedule struct {
 	Options
-	runs  [2]run // base and head
-	now   func() time.Time
-	start time.Time
-	rng   *rand.Rand
-}
+	headers  [2]*benchfile.File // of base and head
+	contests []*contest
+	play     func(ctx context.Context, due []*contest, goOn func() bool) error // one round
+	now      func() time.Time
 
-func newSchedule(o Options, runs [2]run, now func() time.Time) *schedule {
-	return &schedule{Options: o, runs: runs, now: now, start: now(), rng: fixtures.NewRand(o.Seed)}
+	start      time.Time
+	rounds     int
+	fullRounds int           // those that had every open contest
+	quickest   time.Duration // of those
+	sinceFull  int           // rounds since the last of those
+	overhead   time.Duration // what the last of those took for each contest, apart from its turns
 }
 
 // measure samples until no verdict is open or the budget is spent. Looking after
 // each round costs no false alarms, because the test is valid at any stopping time.
 func (s *schedule) measure(ctx context.Context) (*verdict.Comparison, error) {
-	contests, err := s.calibrate(ctx)
-	if err != nil {
-		return nil, err
+	s.start, s.quickest = s.now(), s.Budget
+	for _, c := range s.contests {
+		c.long = max(s.SampleTime, min(defaultBenchtime, s.Budget/longShare, s.Budget/time.Duration(2*checksShare*len(s.contests))))
 	}
-	for i, c := range slices.Repeat(contests, leastRounds) {
-		s.Progress("first rounds", i, leastRounds*len(contests))
-		if err := s.round(ctx, c); err != nil {
+	for {
+		comparison := s.judge()
+		open, suspects := s.due(comparison)
+		if len(open) == 0 || !s.goesOn() {
+			return comparison, nil
+		}
+		var err error
+		if len(suspects) > 0 && s.favoursSuspects() {
+			s.sinceFull++
+			err = s.playRound(ctx, suspects)
+		} else {
+			err = s.playFullRound(ctx, open)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	for pass := 1; ; pass++ {
-		comparison := verdict.Judge(s.runs[0].file, s.runs[1].file, s.Threshold)
-		due := s.due(comparison, contests, pass%openEvery == 0)
-		if len(due) == 0 {
-			due = s.due(comparison, contests, true)
-		}
-		if len(due) == 0 || s.spent() >= s.Budget {
-			return comparison, nil
-		}
-		for _, c := range due {
-			if s.spent() >= s.Budget {
-				break
-			}
-			s.Progress("settling doubts", int(s.spent().Milliseconds()), int(s.Budget.Milliseconds()))
-			if err := s.round(ctx, c); err != nil {
-				return nil, err
-			}
-		}
+}
+
+func (s *schedule) goesOn() bool {
+	s.Progress("sampling", int(s.spent().Milliseconds()), int(s.Budget.Milliseconds()))
+	return s.rounds < leastRounds || s.spent() < s.Budget
+}
+
+// favoursSuspects reports whether the next round is for the suspects alone, as the budget may not last for all.
+func (s *schedule) favoursSuspects() bool {
+	needed := time.Duration(max(usualRounds-s.rounds, leastRounds)) * s.quickest
+	return s.fullRounds >= leastRounds && s.sinceFull < suspectRounds && s.Budget-s.spent() < needed
+}
+
+func (s *schedule) playFullRound(ctx context.Context, open []*contest) error {
+	began := s.spent()
+	err := s.playRound(ctx, open)
+	took := s.spent() - began
+	s.fullRounds++
+	s.quickest, s.sinceFull = min(s.quickest, took), 0
+	for _, c := range open {
+		took -= c.inTurns
 	}
+	s.overhead = took / time.Duration(len(open))
+	return err
+}
+
+// playRound sets the samples' length by what linking and setting up cost. Some noise
+// averages out within a sample, and some only over rounds. Spending about as long on
+// turns as on the rest is never far from the best for either kind. The first
+// rounds get less, as they are enough for most benchmarks.
+func (s *schedule) playRound(ctx context.Context, due []*contest) error {
+	const earlyShare, lateShare = 4, 2
+	length := s.overhead / lateShare
+	if s.fullRounds < change.LeastPairs {
+		length = s.overhead / earlyShare
+	}
+	for _, c := range due {
+		c.length = max(s.SampleTime, min(length, defaultBenchtime))
+	}
+	err := s.play(ctx, due, s.goesOn)
+	s.rounds++
+	return err
 }
 
 func (s *schedule) spent() time.Duration { return s.now().Sub(s.start) }
 
-// calibrate chooses each contest's iterations from a sample of both sides. That
-// sample is kept only for a benchmark that the other side lacks.
-func (s *schedule) calibrate(ctx context.Context) (contests []*contest, err error) {
-	var iterations [2]map[benchfile.ID]int
-	for i, r := range s.runs {
-		iterations[i] = map[benchfile.ID]int{}
-		for j, id := range r.found {
-			s.Progress("calibrating", i*len(s.runs[0].found)+j, len(s.runs[0].found)+len(s.runs[1].found))
-			result, err := r.sample(ctx, id, s.SampleTime.String())
-			if err != nil {
-				return nil, err
-			}
-			iterations[i][id] = result.Iterations
-			if !slices.Contains(s.runs[1-i].found, id) {
-				r.file.Add(result)
+func (s *schedule) judge() *verdict.Comparison {
+	var files [2]*benchfile.File
+	for side, header := range s.headers {
+		files[side] = &benchfile.File{Path: header.Path}
+		files[side].AddHeader(header)
+	}
+	for _, c := range s.contests {
+		for _, round := range c.samples {
+			for i, side := range c.sides {
+				files[side].Add(round[i])
 			}
 		}
 	}
-	for _, id := range s.runs[0].found {
-		if head, shared := iterations[1][id]; shared {
-			// Enough for the faster side, unless that would take the slower one very long.
-			base := iterations[0][id]
-			contests = append(contests, &contest{id: id, iterations: min(max(base, head), 4*min(base, head))})
-		}
-	}
-	return contests, nil
+	return verdict.Judge(files[0], files[1], s.Limits)
 }
 
-// due returns the next rounds to run, in seeded order.
-func (s *schedule) due(comparison *verdict.Comparison, contests []*contest, open bool) (due []*contest) {
-	rounds := map[verdict.Doubt]int{verdict.Suspect: 1, verdict.Likely: likelyRounds}
-	if open {
-		rounds[verdict.Open] = 1
-	}
-	wanted := map[benchfile.ID]int{}
+// due returns the contests whose verdicts more rounds could change, and those of them that look like regressions.
+func (s *schedule) due(comparison *verdict.Comparison) (open, suspects []*contest) {
+	doubts := map[benchfile.ID]verdict.Doubt{}
 	for _, row := range comparison.Rows {
-		id := comparison.ID(row)
-		wanted[id] = max(wanted[id], rounds[row.Doubt])
+		doubts[comparison.ID(row)] = max(doubts[comparison.ID(row)], row.Doubt)
 	}
-	for _, c := range contests {
-		for range min(wanted[c.id], mostRounds-c.rounds) {
-			due = append(due, c)
+	for _, c := range s.contests {
+		doubt, rounds := doubts[benchfile.ID{Package: c.pkg, Name: c.name + procsSuffix}], len(c.samples)
+		if rounds == 0 || len(c.sides) > 1 && (rounds < leastRounds || doubt != verdict.Settled && rounds < mostRounds) {
+			open = append(open, c)
+		}
+		if doubt == verdict.Suspect && rounds < mostRounds {
+			suspects = append(suspects, c)
 		}
 	}
-	s.rng.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
-	return due
-}
-
-// round samples both sides back to back. Each side starts one of every two
-// rounds, and the seed says which.
-func (s *schedule) round(ctx context.Context, c *contest) error {
-	if c.rounds%2 == 0 {
-		c.first = s.rng.IntN(2)
-	} else {
-		c.first = 1 - c.first
-	}
-	c.rounds++
-	for _, r := range []run{s.runs[c.first], s.runs[1-c.first]} {
-		result, err := r.sample(ctx, c.id, fmt.Sprint(c.iterations, "x"))
-		if err != nil {
-			return err
-		}
-		r.file.Add(result)
-	}
-	return nil
+	return open, suspects
 }

@@ -36,7 +36,7 @@ func (r *Report) across() []section {
 		return nil
 	}
 
-	short := shortPackages(packages)
+	short := benchfile.ShortPackages(packages)
 	g := &grouped{Header: []string{"file", "commit", "time", "±", "change", "95% interval", "note"}}
 	for _, sightings := range shared {
 		first := sightings[0]

@@ -45,7 +45,8 @@ func (r *Report) read(path string) error {
 	if err != nil {
 		return err
 	}
-	if strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, "\nBenchmark") { // which would follow a JSON log line
+	isBenchmarks := benchfile.HasEvents(text) || strings.Contains(text, "\nBenchmark") // which may follow a JSON log line
+	if strings.HasPrefix(strings.TrimSpace(text), "{") && !isBenchmarks {
 		rows, err := eval.Read(strings.NewReader(text))
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -152,8 +151,8 @@ func newMatrix(files []*benchfile.File) *matrix {
 			stem, reason, _ := strings.Cut(skipped, ": ")
 			n := name(strings.Split(stem, "/"))
 			o, known := origins[n.replace("impl").String()]
-			if !known {
-				o = origin{file.Benchmarks[0].Package, cpu, suffix}
+			if !known && len(file.Benchmarks) > 0 {
+				o = origin{pkg: file.Benchmarks[0].Package, cpu: cpu, procs: suffix}
 			}
 			m.put(o, n, entry{skipped: cmp.Or(reason, "no reason given")})
 		}
@@ -209,7 +208,7 @@ func (m *matrix) labeller() func(origin, name) string {
 	for _, w := range m.workloads {
 		packages[w.pkg], cpus[w.cpu], procs[w.procs] = true, true, true
 	}
-	short := shortPackages(packages)
+	short := benchfile.ShortPackages(packages)
 	return func(o origin, n name) string {
 		label := n.String()
 		if len(procs) > 1 {
@@ -223,23 +222,6 @@ func (m *matrix) labeller() func(origin, name) string {
 		}
 		return label
 	}
-}
-
-// shortPackages returns the short name of each package. Only those with one last element need to be compared.
-func shortPackages(packages map[string]bool) map[string]string {
-	byBase := map[string]map[string]bool{}
-	for pkg := range packages {
-		base := path.Base(pkg)
-		if byBase[base] == nil {
-			byBase[base] = map[string]bool{}
-		}
-		byBase[base][pkg] = true
-	}
-	short := map[string]string{}
-	for pkg := range packages {
-		short[pkg] = benchfile.ShortPackage(pkg, byBase[path.Base(pkg)])
-	}
-	return short
 }
 
 // byModel groups the workloads, in order of appearance.

@@ -7,14 +7,17 @@ import "github.com/mlam/mlam/reports/internal/change"
 type Record struct {
 	Package string  `json:"package"`
 	Name    string  `json:"name"`
+	Unit    string  `json:"unit,omitempty"`
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"`
-	*Metric         // nil for a benchmark that was added or removed
+	*Metric         // nil unless both sides have samples
+
+	// Inconclusive marks a row that is no regression, yet keeps the comparison from passing.
+	Inconclusive bool `json:"inconclusive,omitempty"`
 }
 
 // A Metric is the figures of a Record.
 type Metric struct {
-	Unit    string   `json:"unit"`
 	Base    float64  `json:"base"`
 	Head    float64  `json:"head"`
 	Change  *float64 `json:"change"`
@@ -28,12 +31,12 @@ type Metric struct {
 func (c *Comparison) Records() []Record {
 	records := make([]Record, len(c.Rows))
 	for i, r := range c.Rows {
-		records[i] = Record{Package: r.Package, Name: r.Name, Verdict: r.Verdict, Reason: r.Reason}
-		if r.Unit == "" {
+		records[i] = Record{Package: r.Package, Name: r.Name, Unit: r.Unit, Verdict: r.Verdict, Reason: r.Reason, Inconclusive: r.Inconclusive}
+		if r.Samples == 0 {
 			continue
 		}
 		records[i].Metric = &Metric{
-			Unit: r.Unit, Base: r.Base, Head: r.Head, Samples: r.Samples,
+			Base: r.Base, Head: r.Head, Samples: r.Samples,
 			Change: change.Finite(r.Change.Center), Low: change.Finite(r.Change.Low), High: change.Finite(r.Change.High),
 		}
 		if !r.Exact {
