@@ -1,60 +1,46 @@
-// Command trials measures how often mlam compare raises a false alarm and how
-// often it finds a planted slowdown, beside go test and benchstat. Run it in
-// this module, on an otherwise idle machine:
+// Command trials measures how often mlam compare reaches a verdict, raises a false
+// alarm and finds a planted slowdown. Run it at the root of this module, on an
+// otherwise idle machine:
 //
-//	go run ./reports/internal/trials [-runs 20] [-trials same,loaded,compute,cache] [-tools mlam,benchstat]
+//	go run ./reports/internal/trials [-trials same,cache-loaded] [-runs 5] [-tools mlam,benchstat,/path/of/another/mlam]
 //
-// It logs each run on standard error, and prints a Markdown table that counts them all.
+// It logs each run on standard error, and prints Markdown tables that count them all.
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/mlam/mlam/reports/internal/benchfile"
+	"github.com/mlam/mlam/reports/internal/change"
 	"github.com/mlam/mlam/reports/internal/cli"
+	"github.com/mlam/mlam/reports/internal/process"
 	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/verdict"
 )
 
-// A trial is a change to the subject, and the conditions in which it is judged.
-type trial struct {
-	title  string
-	work   work
-	slowed string // the benchmark that should be named, if any
-	loaded bool
-}
+type runner struct {
+	trials, tools string
+	runs          int
+	budget        time.Duration
 
-var trials = map[string]trial{
-	"same":    {title: "same code", work: baseWork},
-	"loaded":  {title: "same code, load in bursts", work: baseWork, loaded: true},
-	"compute": {title: "arithmetic 10% slower", work: work{baseWork.arithmeticSteps * 11 / 10, baseWork.cacheMisses}, slowed: "Arithmetic"},
-	"cache":   {title: "cache misses 10% slower", work: work{baseWork.arithmeticSteps, baseWork.cacheMisses * 11 / 10}, slowed: "CacheMisses"},
-}
-
-// A tool compares the subject's two versions and returns the benchmarks that it says are slower.
-type tool func(s *subject, ctx context.Context, run int) ([]alarm, error)
-
-var tools = map[string]tool{"mlam": (*subject).mlam, "benchstat": (*subject).benchstat}
-
-type settings struct {
-	runs              int
-	trials, tools     string
-	benchtime, budget time.Duration
+	scratch           string
+	counts, estimates *table.Table
 }
 
 func main() {
-	var s settings
-	flag.IntVar(&s.runs, "runs", 20, "comparisons for each trial and tool")
-	flag.StringVar(&s.trials, "trials", "same,loaded,compute,cache", "trials to run")
-	flag.StringVar(&s.tools, "tools", "mlam,benchstat", "tools to try")
-	flag.DurationVar(&s.benchtime, "benchtime", 10*time.Millisecond, "length of a sample, for both tools")
-	flag.DurationVar(&s.budget, "budget", 5*time.Second, "mlam's --budget")
+	var s runner
+	flag.StringVar(&s.trials, "trials", "", "the trials to run (default: all)")
+	flag.StringVar(&s.tools, "tools", "mlam", "mlam, benchstat, or the path of another build of mlam")
+	flag.IntVar(&s.runs, "runs", 0, "comparisons for each trial and tool (default: the trial's own number)")
+	flag.DurationVar(&s.budget, "budget", 0, "mlam's --budget (default: the trial's own)")
 	load := flag.Bool("load", false, "only load the machine in bursts, until standard input ends")
 	flag.Parse()
 	if *load {
@@ -67,70 +53,115 @@ func main() {
 	}
 }
 
-func (s settings) run(ctx context.Context) error {
-	trialNames, trialErr := choose(s.trials, trials)
-	toolNames, toolErr := choose(s.tools, tools)
-	if err := errors.Join(trialErr, toolErr); err != nil {
+func (s *runner) run(ctx context.Context) (err error) {
+	trials, err := s.chooseTrials()
+	if err != nil {
 		return err
 	}
-	if s.runs < 1 {
-		return errors.New("-runs must be at least 1")
+	if s.scratch, err = os.MkdirTemp("", "mlam-trials-"); err != nil {
+		return err
 	}
-	results := table.New("trial", "tool", "runs", "slowdown named", "false alarms", "false alarms above 5%", "seconds a run")
-	for _, trialName := range trialNames {
-		t := trials[trialName]
-		for _, toolName := range toolNames {
-			counts, err := s.repeat(ctx, t, toolName)
-			if err != nil {
-				return fmt.Errorf("%s, %s: %w", t.title, toolName, err)
-			}
-			named := "–"
-			if t.slowed != "" {
-				named = fmt.Sprint(counts.named)
-			}
-			results.Add(t.title, toolName, fmt.Sprint(counts.runs), named, fmt.Sprint(counts.falseAlarms),
-				fmt.Sprint(counts.largeFalseAlarms), fmt.Sprintf("%.1f", counts.time.Seconds()/float64(counts.runs)))
+	defer os.RemoveAll(s.scratch)
+	if _, err := (process.Place{}).Output(ctx, "go", "build", "-o", s.program(), "./reports/cmd/mlam"); err != nil {
+		return err
+	}
+	s.counts = table.New(append([]string{"trial", "tool"}, tallyHeader...)...)
+	s.estimates = table.New("trial", "benchmark", "long runs of go test", "tool", "estimate", "verdict")
+	for _, t := range trials {
+		if err := s.runTrial(ctx, t); err != nil {
+			return fmt.Errorf("%s: %w", t.title, err)
 		}
 	}
-	_, err := fmt.Print(results.Markdown())
-	return err
+	fmt.Print(s.counts.Markdown())
+	if s.estimates.Rows != nil {
+		fmt.Print("\n", s.estimates.Markdown())
+	}
+	return nil
 }
 
-func choose[T any](list string, known map[string]T) ([]string, error) {
-	names := strings.Split(list, ",")
-	for _, name := range names {
-		if _, ok := known[name]; !ok {
-			return nil, fmt.Errorf("%q is not one of %v", name, slices.Sorted(maps.Keys(known)))
+func (s *runner) program() string { return filepath.Join(s.scratch, "mlam.exe") }
+
+func (s *runner) chooseTrials() (chosen []trial, err error) {
+	all := allTrials()
+	var names []string
+	for i := range all {
+		all[i].runs, all[i].budget = cmp.Or(max(s.runs, 0), all[i].runs), cmp.Or(s.budget, all[i].budget)
+		names = append(names, all[i].name)
+	}
+	if s.trials == "" {
+		return all, nil
+	}
+	for name := range strings.SplitSeq(s.trials, ",") {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("%q is not one of %s", name, strings.Join(names, ", "))
 		}
+		chosen = append(chosen, all[slices.Index(names, name)])
 	}
-	return names, nil
+	return chosen, nil
 }
 
-func (s settings) repeat(ctx context.Context, t trial, toolName string) (counts tally, err error) {
-	dir, err := os.MkdirTemp("", "mlam-trial-")
-	if err != nil {
-		return counts, err
+func (s *runner) tool(name string) tool {
+	switch name {
+	case "mlam":
+		return mlam(s.program())
+	case "benchstat":
+		return benchstat
 	}
-	defer os.RemoveAll(dir)
-	subject, err := newSubject(dir, t.work, s)
+	return mlam(name)
+}
+
+func (s *runner) runTrial(ctx context.Context, t trial) error {
+	dir, err := os.MkdirTemp(s.scratch, t.name)
 	if err != nil {
-		return counts, err
+		return err
+	}
+	p, err := t.subject.create(ctx, dir)
+	if err != nil {
+		return err
+	}
+	truths := map[string]float64{}
+	for _, name := range t.slowed {
+		if t.estimate {
+			if truths[name], err = longRuns(ctx, t, p, name); err != nil {
+				return err
+			}
+		}
 	}
 	if t.loaded {
 		stop, err := startLoad()
 		if err != nil {
-			return counts, err
+			return err
 		}
 		defer stop()
 	}
-	for run := 1; run <= s.runs; run++ {
-		start := time.Now()
-		alarms, err := tools[toolName](subject, ctx, run)
-		if err != nil {
-			return counts, err
+	for name := range strings.SplitSeq(s.tools, ",") {
+		if err := s.repeat(ctx, t, p, name, truths); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
 		}
-		counts.add(alarms, t.slowed, time.Since(start))
-		fmt.Fprintf(os.Stderr, "%s, %s, run %d: %v\n", t.title, toolName, run, alarms)
 	}
-	return counts, nil
+	return nil
+}
+
+// repeat runs one tool on a trial. Truths are the changes that long runs gave, by benchmark.
+func (s *runner) repeat(ctx context.Context, t trial, p pair, toolName string, truths map[string]float64) error {
+	var counts tally
+	for run := 1; run <= t.runs; run++ {
+		start := time.Now()
+		findings, err := s.tool(toolName)(ctx, t, p, run)
+		if err != nil {
+			return err
+		}
+		counts.add(findings, t.slowed, time.Since(start))
+		byVerdict := map[verdict.Verdict][]finding{}
+		for _, f := range findings {
+			byVerdict[f.verdict] = append(byVerdict[f.verdict], f)
+			if truth, ok := truths[f.name]; ok && f.unit == benchfile.Time {
+				s.estimates.Add(t.title, f.name, change.Percent(truth), toolName, change.Percent(f.change), string(f.verdict))
+			}
+		}
+		fmt.Fprintf(os.Stderr, "%s, %s, run %d, %.0f s: regressions %v, in doubt %v\n",
+			t.title, toolName, run, time.Since(start).Seconds(), byVerdict[verdict.Regression], byVerdict[verdict.InDoubt])
+	}
+	s.counts.Add(append([]string{t.title, toolName}, counts.cells(t.slowed != nil)...)...)
+	return nil
 }

@@ -1,5 +1,5 @@
 // The ten benchmarks of the trials. A trial slows one by raising its constant
-// in work_test.go by a tenth.
+// in work_test.go.
 package subject
 
 import (
