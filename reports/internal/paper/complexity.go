@@ -107,17 +107,16 @@ func theorem6(s *section) {
 	for erased := 1; erased <= length; erased++ {
 		channels = append(channels, fixtures.Channel{Erased: erased})
 	}
-	// With a Build of its own, ml is sampled where eval would enumerate.
 	rows := s.sweep(eval.Sweep{
 		Set: must(fixtures.Theorem6(binary(length))), Channels: channels, Trials: 4000,
-		Contenders: []eval.Contender{{Model: "ml", Build: must(catalog.Builder("ml", eval.DefaultImpl))}},
+		Contenders: eval.Models("ml"),
 	})
 	s.say("On the n words aᵏ b aⁿ⁻ᵏ⁻¹ one erasure is always recovered, and r erasures give an ML error of exactly (r − 1)/n.")
 	s.plot("theorem6-error", figure.Plot{
 		Title: fmt.Sprint("ML error on the Theorem 6 set, n=", length), X: figure.Axis{Label: "erased symbols, r"}, Y: figure.Axis{Label: "word error"},
 		Series: []figure.Series{
 			{Name: "(r − 1)/n", Group: "ml", Style: figure.Line, Points: curve(arithmetic(1, length, 1), func(r int) float64 { return float64(r-1) / length })},
-			{Name: "simulated", Group: "ml", Style: figure.Marks, Points: points(rows, func(r eval.Row) figure.Point {
+			{Name: "measured", Group: "ml", Style: figure.Marks, Points: points(rows, func(r eval.Row) figure.Point {
 				return figure.Point{X: float64(r.Erased), Y: r.Error, Low: r.Low, High: r.High}
 			})},
 		},

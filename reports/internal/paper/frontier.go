@@ -36,8 +36,8 @@ func frontier(s *section) {
 			first.Set, first.Alphabet, first.Length, first.Count, first.Erased, first.MLError.Text(3), first.MLMethod, first.EntropyBits, frontierTable(rows).Markdown()))
 	}
 	const title = "Error against memory"
-	s.say(`The comparison that the paper's conclusion asks for: every model and rule, on %d queries that are stored words with r symbols
-erased. Down and left is better. The digits are the UCI handwritten digits ([credit](../../fixtures/data/digits.LICENSE)).`, trials)
+	s.say(`The comparison that the paper's conclusion asks for: every model and rule, on queries that are stored words with r symbols
+erased: %d of them, or all of them where the interval is "exact". Down and left is better. The digits are the UCI handwritten digits ([credit](../../fixtures/data/digits.LICENSE)).`, trials)
 	s.image("frontier", title, figure.Panels(title, panels...))
 	s.say("%s", advice)
 	for _, text := range tables {
