@@ -1,5 +1,4 @@
 SHELL := bash
-.SHELLFLAGS := -o pipefail -c
 .DEFAULT_GOAL := help
 .SUFFIXES: # one of the built-in ones is .out
 .PHONY: help test soak fuzz lint generate bench bench-all peers report compare trials reproduce results
@@ -9,6 +8,9 @@ BASE ?= main
 MLAM := go run ./reports/cmd/mlam
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . bench/peers impls/internal/kernel/gen
+
+# Each recipe with a pipe starts with this, as the make of macOS ignores .SHELLFLAGS.
+PIPEFAIL := set -o pipefail;
 
 # Selections reach the shell as variables, so that any file name or value is safe.
 export MODEL IMPL SET WORDS
@@ -36,7 +38,7 @@ generate: ## regenerate the vector kernels
 	go generate ./...
 
 bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=FILE uses your data
-	$(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
+	$(PIPEFAIL) $(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
 	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET, or try make bench-all, which has every rule" >&2; exit 1; }
 	mv $(OUT)/bench.tmp $(OUT)/bench.txt
 	go tool benchstat -table /model -col /impl $(OUT)/bench.txt > $(OUT)/benchstat.txt
@@ -46,7 +48,7 @@ bench-all: export MLAM_BENCH = all
 bench-all: bench ## the same on the full matrix
 
 peers: | $(OUT) ## race Roaring, Go maps, gonum, NumPy and faiss, on one thread
-	go test -C bench/peers -bench . -cpu 1 -count 6 -benchtime 50ms -timeout 0 $(FLAGS) | tee $(OUT)/peers.tmp
+	$(PIPEFAIL) go test -C bench/peers -bench . -cpu 1 -count 6 -benchtime 50ms -timeout 0 $(FLAGS) | tee $(OUT)/peers.tmp
 	mv $(OUT)/peers.tmp $(OUT)/peers.txt
 	go run -C bench/peers ./goals $(abspath $(OUT))/peers.txt
 	@grep '^# skipped' $(OUT)/peers.txt || true
@@ -57,7 +59,7 @@ report: ## write the last run of make bench as Markdown and HTML
 compare: ## judge the working tree against BASE=main on the quick matrix
 	$(MLAM) compare $(BASE) --pkg ./bench --out $(OUT)/compare
 
-trials: ## measure how often compare is wrong, beside benchstat
+trials: ## measure how often compare reaches a verdict, and how often that is wrong
 	go run ./reports/internal/trials $(FLAGS)
 
 results: bench-all peers ## run bench-all and peers, and rewrite reports/results

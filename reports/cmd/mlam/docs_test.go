@@ -60,13 +60,19 @@ func buildMlam(t *testing.T) string {
 	return bin
 }
 
-// TestCommandsInTheDocs runs each mlam line of a sh or console block in a scratch
-// folder. In a console block, the output must be what follows the line.
-func TestCommandsInTheDocs(t *testing.T) {
+// install puts the command on the PATH of a test that needs a POSIX shell.
+func install(t *testing.T) {
+	t.Helper()
 	if runtime.GOOS == "windows" {
 		t.Skip("the docs are written for a POSIX shell")
 	}
 	t.Setenv("PATH", buildMlam(t)+string(os.PathListSeparator)+os.Getenv("PATH"))
+}
+
+// TestCommandsInTheDocs runs each mlam line of a sh or console block in a scratch
+// folder. In a console block, the output must be what follows the line.
+func TestCommandsInTheDocs(t *testing.T) {
+	install(t)
 
 	ran := 0
 	for path, text := range pages(t) {
