@@ -173,6 +173,7 @@ func BenchmarkHung(b *testing.B) {
 func testCompareCleansUp(t *testing.T, binary string) {
 	module, err := gomodule.Create(t.TempDir(), map[string]string{"hung_test.go": hungBenchmark})
 	must(t, err)
+	must(t, module.Write(map[string]string{"hung_test.go": "\n" + hungBenchmark})) // or it would be unchanged, and not run
 	p, temporary := newProcess(t, binary, "compare main --out out --dir "+string(module)), t.TempDir()
 	pipe := filepath.Join(p.Dir, "pipe")
 	p.Env = append(os.Environ(), "GOARCH=", "TMPDIR="+temporary, "PIPE="+pipe)
