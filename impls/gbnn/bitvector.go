@@ -5,7 +5,10 @@ import (
 	"math/bits"
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 )
 
 // A bitVector is the activity of a bitGraph.
@@ -17,17 +20,18 @@ type bitVector struct {
 	filled       bool    // some cluster is still all active from the start
 	spare        []uint64
 	counts       []uint64 // for sumOfSum: a vector for each binary digit
+	_            cpu.CacheLinePad
 }
 
 // A tally is a cluster's number of active neurons, and the lowest of them.
 type tally struct{ count, lowest int }
 
 func (g *bitGraph) newActivity() activity {
-	vector := func() []uint64 { return make([]uint64, g.limbs) }
+	vector := func() []uint64 { return heap.Scratch[uint64](g.limbs) }
 	return &bitVector{
 		bitGraph: g, active: vector(), last: vector(), spare: vector(),
-		tallies: make([]tally, g.Length), news: make([]int, g.Length),
-		counts: make([]uint64, g.limbs*bits.Len(uint(g.Length*g.Alphabet))),
+		tallies: heap.Scratch[tally](g.Length), news: heap.Scratch[int](g.Length),
+		counts: heap.Scratch[uint64](g.limbs * bits.Len(uint(g.Length*g.Alphabet))),
 	}
 }
 

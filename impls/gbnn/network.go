@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/parallel"
 )
 
@@ -91,7 +92,7 @@ func (n *Network) retrieve(dst, query impls.Word, watch func(activity)) (impls.O
 	}
 	r, _ := n.runs.Get().(*run)
 	if r == nil {
-		r = &run{n.graph.newActivity(), make(impls.Word, n.shape.Length), make(impls.Word, n.shape.Length)}
+		r = &run{n.graph.newActivity(), heap.Scratch[impls.Symbol](n.shape.Length), heap.Scratch[impls.Symbol](n.shape.Length)}
 	}
 	defer n.runs.Put(r)
 

@@ -124,7 +124,7 @@ func (n *Network) retrieve(dst, query impls.Word, watch func(*run)) (impls.Outco
 		r = &run{
 			Network: n, fields: n.synapses.newFields(),
 			state: newSpins(n.neurons), last: newSpins(n.neurons), beforeLast: newSpins(n.neurons),
-			free: make([]uint64, limbsFor(n.neurons)), next: make([]uint64, limbsFor(n.neurons)),
+			free: heap.Scratch[uint64](limbsFor(n.neurons)), next: heap.Scratch[uint64](limbsFor(n.neurons)),
 		}
 	}
 	defer n.runs.Put(r)

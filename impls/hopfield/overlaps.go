@@ -76,8 +76,8 @@ func (p *patternBits) newFields() fields {
 	limbs, tables := limbsFor(p.neurons), packed.CeilDiv(p.count, kernel.CodeBits)
 	f := &overlapFields{
 		patternBits: p, state: newSpins(p.neurons),
-		overlaps: make([]int32, p.columns.Stride), summedAt: make([]int32, 0, p.count), sums: make([]int32, 64*limbs),
-		sure: make([]uint64, limbs), maybe: make([]uint64, limbs),
+		overlaps: heap.Scratch[int32](p.columns.Stride), summedAt: heap.Scratch[int32](p.count)[:0], sums: heap.Scratch[int32](64 * limbs),
+		sure: heap.Scratch[uint64](limbs), maybe: heap.Scratch[uint64](limbs),
 		on: newWeighing(tables),
 	}
 	f.off = f.on

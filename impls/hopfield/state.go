@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
@@ -38,7 +39,7 @@ type spins struct{ up, on []uint64 }
 func limbsFor(neurons int) int { return packed.CeilDiv(neurons, 64) }
 
 func newSpins(neurons int) spins {
-	return spins{make([]uint64, limbsFor(neurons)), make([]uint64, limbsFor(neurons))}
+	return spins{heap.Scratch[uint64](limbsFor(neurons)), heap.Scratch[uint64](limbsFor(neurons))}
 }
 
 func bit(limbs []uint64, i int) int { return int(limbs[uint(i)/64] >> (uint(i) % 64) & 1) }

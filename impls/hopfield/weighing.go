@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 )
 
@@ -25,7 +26,7 @@ const sumLimit = 1 << 29
 var exactLimit = sumLimit
 
 func newWeighing(tables int) *weighing {
-	return &weighing{factors: make([]int32, tables*kernel.CodeBits), tables: make([]kernel.Table, tables)}
+	return &weighing{factors: heap.Scratch[int32](tables * kernel.CodeBits), tables: heap.Scratch[kernel.Table](tables)}
 }
 
 // weighing returns the weighing for neurons at spin, made on first use in a state.
