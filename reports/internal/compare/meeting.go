@@ -74,9 +74,6 @@ func (m *meeting) takeTurn(p pace, tallies []tally) error {
 	return m.each(func(side int) (err error) {
 		var turn turns.Turn
 		r, iterations := m.runners[side], p.iterations[side]
-		if p.rests {
-			tallies[side].wall += turns.Rest()
-		}
 		if p.withSingle {
 			if turn, err = r.Call(1); err != nil {
 				return err

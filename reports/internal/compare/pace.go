@@ -10,6 +10,9 @@ const (
 	// shortTurn is so short that a shared machine hardly changes between two
 	// turns, and long enough that taking over the core costs little of one.
 	shortTurn = 120 * time.Microsecond
+	// manyCoresTurn is for a benchmark that keeps several cores busy. At the start of
+	// a turn the kernel may leave its threads on one core, for a millisecond or so.
+	manyCoresTurn = 4 * time.Millisecond
 	// mostForSetUp is the longest that a call's set-up makes a turn, if it is off the clock.
 	mostForSetUp = 20 * time.Millisecond
 	// leastWithSingle is how many times as long as a call for one iteration a turn
@@ -24,7 +27,6 @@ type pace struct {
 	turn       time.Duration // the time to aim for
 	inLoop     bool          // a turn is a stretch of one b.Loop, and not a call of the benchmark's function
 	sharesCore bool          // the sides run their turns at once, as one iteration is too long for a turn
-	rests      bool          // a turn waits for the other side's threads to leave the cores
 
 	// These are found by calibrate.
 	iterations []int           // of a turn, by side
@@ -110,5 +112,7 @@ func (p *pace) suitCores(tallies []tally) {
 	const tooLong, leeway = 4 * shortTurn, 0.25
 	usesOne := !slices.ContainsFunc(tallies, func(t tally) bool { return math.Abs(t.cores-1) > leeway })
 	p.sharesCore = p.sharesCore || usesOne && p.took >= tooLong
-	p.rests = slices.ContainsFunc(tallies, func(t tally) bool { return t.cores > 1+leeway })
+	if slices.ContainsFunc(tallies, func(t tally) bool { return t.cores > 1+leeway }) {
+		p.turn = max(p.turn, manyCoresTurn)
+	}
 }

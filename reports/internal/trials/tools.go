@@ -119,7 +119,7 @@ func readBenchstat(output string) (findings []finding, err error) {
 
 // longRuns returns the change in a benchmark's time by go test's own second: the median of some pairs of runs.
 func longRuns(ctx context.Context, t trial, p pair, name string) (float64, error) {
-	const pairs = 5
+	const pairs = 11
 	pattern := "-bench=^Benchmark" + strings.ReplaceAll(name, "/", "$/^") + "$"
 	var changes []float64
 	for range pairs {

@@ -30,11 +30,11 @@ func allTrials() (all []trial) {
 			subject: embedded(tenBenchmarks, func(w *work) { w.arithmeticSteps += w.arithmeticSteps / 10 }),
 		},
 		{
-			name: "cache", title: "cache misses 10% slower", slowed: []string{"CacheMisses"}, budget: 10 * time.Second,
+			name: "cache", title: "cache misses 10% slower", slowed: []string{"CacheMisses"}, budget: 20 * time.Second,
 			subject: embedded(tenBenchmarks, func(w *work) { w.cacheMisses += w.cacheMisses / 10 }),
 		},
 		{
-			name: "small", title: "arithmetic 5% slower, threshold 2%", slowed: []string{"Arithmetic"}, threshold: "2%",
+			name: "small", title: "arithmetic 5% slower, threshold 2%", slowed: []string{"Arithmetic"}, threshold: "2%", budget: 14 * time.Second,
 			subject: embedded(tenBenchmarks, func(w *work) { w.arithmeticSteps += w.arithmeticSteps / 20 }),
 		},
 	}

@@ -37,23 +37,16 @@ func shortenSlice(thread int) {
 	}
 }
 
-// Rest sleeps for a fifth of a millisecond, which is less than time.Sleep can. It returns how long that took.
-func Rest() time.Duration {
-	start := time.Now()
-	length := unix.NsecToTimespec(int64(2 * slice))
-	_ = unix.Nanosleep(&length, nil) // a signal only shortens it
-	return time.Since(start)
-}
-
 // Interleave returns once done is closed. Until then the pinned goroutine keeps waking,
 // and each time the kernel may give its core to another process. It would otherwise do that only at its tick.
 func Interleave(done <-chan struct{}) {
+	pause := unix.NsecToTimespec(int64(2 * slice)) // less than time.Sleep can
 	for {
 		select {
 		case <-done:
 			return
 		default:
-			Rest()
+			_ = unix.Nanosleep(&pause, nil) // a signal only shortens it
 		}
 	}
 }
