@@ -60,7 +60,7 @@ compare: ## judge the working tree against BASE=main on the quick matrix
 	$(MLAM) compare $(BASE) --pkg ./bench --out $(OUT)/compare
 
 trials: ## measure how often compare reaches a verdict, and how often that is wrong
-	go run ./reports/internal/trials $(FLAGS)
+	go run ./reports/internal/compare/trials $(FLAGS)
 
 results: bench-all peers ## run bench-all and peers, and rewrite reports/results
 	cp $(OUT)/bench.txt $(OUT)/peers.txt reports/results

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mlam/mlam/reports/internal/figure"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // A Figure is a plot, with a file name that is unique among those of its rows.

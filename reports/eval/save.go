@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/mlam/mlam/reports/internal/outdir"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/outdir"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // Text returns the rows for a terminal: a table for each set and shape.

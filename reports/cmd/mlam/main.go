@@ -2,12 +2,6 @@
 // Run "mlam --help" for its subcommands.
 package main
 
-import (
-	"os"
+import "github.com/mlam/mlam/reports/cli"
 
-	"github.com/mlam/mlam/reports/internal/cli"
-)
-
-func main() {
-	os.Exit(cli.Run(cli.UntilInterrupted(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
+func main() { cli.Main() }

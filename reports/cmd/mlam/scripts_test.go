@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mlam/mlam/reports/internal/gomodule"
+	"github.com/mlam/mlam/reports/internal/compare/gomodule"
 )
 
 func TestBisectLineOfTheManual(t *testing.T) {

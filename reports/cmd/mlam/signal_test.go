@@ -17,8 +17,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/gomodule"
-	"github.com/mlam/mlam/reports/internal/interrupt"
+	"github.com/mlam/mlam/reports/internal/compare/gomodule"
+	"github.com/mlam/mlam/reports/internal/shared/interrupt"
 )
 
 // stopLimit is generous, for a busy machine. A command that ignores the signal either exits 0 or never ends.

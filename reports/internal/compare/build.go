@@ -13,11 +13,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/process"
-	"github.com/mlam/mlam/reports/internal/snapshot"
-	"github.com/mlam/mlam/reports/internal/turns"
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/process"
+	"github.com/mlam/mlam/reports/internal/compare/snapshot"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // A side is one version of the module, in a folder of its own.

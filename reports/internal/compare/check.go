@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/change"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/change"
 )
 
 // Short turns can hide what shows only in a long run: a cache that the two sides

@@ -19,9 +19,9 @@ import (
 	"time"
 
 	"github.com/mlam/mlam/fixtures"
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/snapshot"
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/snapshot"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // Options say what to compare, and how long for.

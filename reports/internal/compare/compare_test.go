@@ -13,9 +13,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/gomodule"
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/gomodule"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // subject reports a time of its own choosing, so that no test depends on the

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/turns"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // A contest is one benchmark, with all that is known of how to sample it.

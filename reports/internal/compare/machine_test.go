@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/turns"
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // A machine simulates benchmarks and a clock, so that the real meetings, checks,

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/turns"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
 )
 
 // mostIterations is go test's own limit.

@@ -11,9 +11,9 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/impls/parallel"
-	"github.com/mlam/mlam/reports/internal/table"
-	"github.com/mlam/mlam/reports/internal/turns"
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // A round gives each of some contests one more sample of each side.

@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/process"
-	"github.com/mlam/mlam/reports/internal/turns"
+	"github.com/mlam/mlam/reports/internal/compare/process"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // This file runs a test binary as go test does, from start to end.

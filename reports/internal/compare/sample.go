@@ -10,8 +10,8 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/mlam/mlam/reports/internal/change"
-	"github.com/mlam/mlam/reports/internal/turns"
+	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/shared/change"
 )
 
 // The units that go test itself prints.

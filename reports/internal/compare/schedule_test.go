@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
 )
 
 // alike returns so many benchmarks, of which head slows the first.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mlam/mlam/reports/internal/snapshot"
+	"github.com/mlam/mlam/reports/internal/compare/snapshot"
 )
 
 // A reach is what a package's tests may use as they run, as far as the sources in

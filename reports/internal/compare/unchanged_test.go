@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/verdict"
+	"github.com/mlam/mlam/reports/internal/compare/verdict"
 )
 
 func TestOnlyPackagesThatAChangeCanReachAreTimed(t *testing.T) {

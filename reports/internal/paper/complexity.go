@@ -12,8 +12,8 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/eval"
-	"github.com/mlam/mlam/reports/internal/figure"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // nanos returns the time of one call, from the quickest of a few samples.

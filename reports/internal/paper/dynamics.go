@@ -8,7 +8,7 @@ import (
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/hopfield"
-	"github.com/mlam/mlam/reports/internal/figure"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
 )
 
 func setOf(words ...impls.Word) *impls.Set {

@@ -12,7 +12,7 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/hopfield"
 	"github.com/mlam/mlam/props/theory"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 func exercises(s *section) {

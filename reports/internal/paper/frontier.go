@@ -8,9 +8,9 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/eval"
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/figure"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 func frontier(s *section) {

@@ -7,8 +7,8 @@ import (
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/props/theory"
 	"github.com/mlam/mlam/reports/eval"
-	"github.com/mlam/mlam/reports/internal/figure"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 var loadAxis = figure.Axis{Label: "load, p/N"}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/impls"
-	"github.com/mlam/mlam/reports/internal/outdir"
+	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
 
 // A part is a section of the page, which can also be redrawn alone.

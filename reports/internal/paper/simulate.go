@@ -9,7 +9,7 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/props/theory"
 	"github.com/mlam/mlam/reports/eval"
-	"github.com/mlam/mlam/reports/internal/figure"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
 )
 
 // An experiment is one memory on uniform random sets of any size.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/reports/internal/footprint"
+	"github.com/mlam/mlam/reports/internal/shared/footprint"
 )
 
 // stock readies a shelf for more queries, with the quickest implementation for their

@@ -16,7 +16,7 @@ import (
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/gbnn"
 	"github.com/mlam/mlam/impls/parallel"
-	"github.com/mlam/mlam/reports/internal/interrupt"
+	"github.com/mlam/mlam/reports/internal/shared/interrupt"
 )
 
 // Options choose the memory, and what to learn from it.

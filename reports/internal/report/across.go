@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/change"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/change"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // A sighting is a benchmark in one file.

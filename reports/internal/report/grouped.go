@@ -1,6 +1,6 @@
 package report
 
-import "github.com/mlam/mlam/reports/internal/table"
+import "github.com/mlam/mlam/reports/internal/shared/table"
 
 // A grouped is a table whose rows stand under labels.
 type grouped struct {

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mlam/mlam/reports/internal/interrupt"
+	"github.com/mlam/mlam/reports/internal/shared/interrupt"
 )
 
 // One large input is timed against as many lines in small ones, so the machine's speed

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mlam/mlam/reports/internal/outdir"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/outdir"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 //go:embed page.html

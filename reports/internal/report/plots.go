@@ -10,8 +10,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/mlam/mlam/reports/internal/figure"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 func (r *Report) plots() []section {

@@ -3,7 +3,7 @@ package report
 import (
 	"strings"
 
-	"github.com/mlam/mlam/reports/internal/change"
+	"github.com/mlam/mlam/reports/internal/shared/change"
 )
 
 // A Record is one implementation on one workload, as --json prints it. Figures

@@ -15,8 +15,8 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/reports/eval"
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // A Report is the results of some files, ready to be written.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // samples returns six results within 1% of a time.

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/perf/benchmath"
 
 	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/reports/internal/benchfile"
-	"github.com/mlam/mlam/reports/internal/change"
-	"github.com/mlam/mlam/reports/internal/table"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/change"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // A name is a benchmark's name, cut at its slashes.

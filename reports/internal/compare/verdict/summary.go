@@ -1,0 +1,135 @@
+package verdict
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/change"
+	"github.com/mlam/mlam/reports/internal/shared/table"
+)
+
+// What the Markdown shows at most, so that it suits a comment on a pull request.
+const mostRows, mostNotes = 20, 10
+
+// Text returns the comparison for a terminal: the verdict, and the rows that need attention.
+func (c *Comparison) Text() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s: %s.\n\n", c.headline(), cmp.Or(c.tally(), "no benchmarks"))
+	if rows := c.needingAttention(); len(rows) > 0 {
+		fmt.Fprintln(&text, c.table(rows).Text())
+	}
+	for _, line := range slices.Concat(c.Notes, c.sides()) {
+		fmt.Fprintln(&text, table.Printable(line))
+	}
+	return text.String()
+}
+
+// Markdown returns what Text does, cut to the most urgent rows.
+func (c *Comparison) Markdown() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "## %s\n\n%s.\n\n", c.headline(), c.tally())
+	rows := c.needingAttention()
+	if len(rows) > 0 {
+		fmt.Fprintln(&text, c.table(rows[:min(len(rows), mostRows)]).Markdown())
+	}
+	if len(rows) > mostRows {
+		fmt.Fprintf(&text, "%d more rows need attention. `mlam compare --files base.txt head.txt` lists them all.\n\n", len(rows)-mostRows)
+	}
+	for _, line := range slices.Concat(c.Notes[:min(len(c.Notes), mostNotes)], c.sides()) {
+		fmt.Fprintln(&text, "-", table.EscapeMarkdown(line))
+	}
+	return text.String()
+}
+
+// urgency is least for the most urgent. A row that keeps a comparison from passing
+// comes before those in doubt that do not.
+func urgency(r Row) int {
+	if r.Verdict == Regression || r.Inconclusive {
+		return slices.Index(byUrgency, r.Verdict) - len(byUrgency)
+	}
+	return slices.Index(byUrgency, r.Verdict)
+}
+
+// isFolded reports whether a row is only counted. A note speaks for a unit with no direction.
+func isFolded(r Row) bool {
+	return r.Verdict == NoWorse || r.Verdict == Unchanged || r.Verdict == NotJudged && !r.Inconclusive
+}
+
+func (c *Comparison) needingAttention() []Row {
+	rows := slices.DeleteFunc(slices.Clone(c.Rows), isFolded)
+	slices.SortStableFunc(rows, func(a, b Row) int { return urgency(a) - urgency(b) })
+	return rows
+}
+
+func (c *Comparison) table(rows []Row) *table.Table {
+	packages := map[string]bool{}
+	for _, r := range c.Rows {
+		packages[r.Package] = true
+	}
+	short := benchfile.ShortPackages(packages)
+	t := table.New("verdict", "benchmark", "unit", "base", "head", "change", "95% interval", "samples")
+	for _, r := range rows {
+		name := r.Name
+		if len(packages) > 1 {
+			name += " in " + short[r.Package]
+		}
+		if r.Samples == 0 {
+			t.Add(string(r.Verdict), name, r.Unit)
+			continue
+		}
+		interval := r.Change.Interval(change.Percent)
+		if r.Exact && r.Verdict != InDoubt {
+			interval = "exact"
+		} else if r.Exact {
+			interval = ""
+		}
+		t.Add(string(r.Verdict), name, r.Unit, benchfile.FormatValue(r.Base, r.Unit), benchfile.FormatValue(r.Head, r.Unit),
+			change.Percent(r.Change.Center), interval, fmt.Sprint(r.Samples))
+	}
+	return t
+}
+
+func (c *Comparison) sides() []string {
+	return []string{
+		"Base: " + cmp.Or(c.Base.Setting(), c.Base.Path),
+		"Head: " + cmp.Or(c.Head.Setting(), c.Head.Path),
+		fmt.Sprintf("Threshold: %.4g%%. A row in doubt passes if it rules out %.4g%%.", 100*c.Threshold, 100*c.Doubt),
+	}
+}
+
+func (c *Comparison) headline() string {
+	switch {
+	case c.Err() != nil:
+		return "Could not compare"
+	case c.Regressed():
+		return "Regression found"
+	case c.Passed():
+		return "No regression found"
+	}
+	return "Inconclusive"
+}
+
+// tally counts each benchmark once, under the most urgent of its verdicts.
+func (c *Comparison) tally() string {
+	counts := map[Verdict]int{}
+	for _, rows := range table.GroupBy(c.Rows, c.ID) {
+		judged := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Verdict == NotJudged && !r.Inconclusive })
+		if len(judged) == 0 {
+			judged = rows
+		}
+		counts[slices.MinFunc(judged, func(a, b Row) int { return urgency(a) - urgency(b) }).Verdict]++
+	}
+	var parts []string
+	for _, verdict := range byUrgency {
+		switch count := counts[verdict]; {
+		case count > 1 && (verdict == Regression || verdict == Improvement):
+			parts = append(parts, fmt.Sprint(count, " ", verdict, "s"))
+		case count > 0:
+			parts = append(parts, fmt.Sprint(count, " ", verdict))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
