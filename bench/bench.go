@@ -39,6 +39,17 @@ func Sets(name string, sets ...*impls.Set) Option {
 // impls.ErrTooLarge is skipped.
 func Run(b *testing.B, model, name string, build impls.Builder, options ...Option) {
 	b.Helper()
+	run(b, model, []Guest{{Name: name, Build: build}}, options)
+}
+
+// RunModel is Run on the catalog's implementations alone, as for a model that the caller has registered.
+func RunModel(b *testing.B, model string, options ...Option) {
+	b.Helper()
+	run(b, model, nil, options)
+}
+
+func run(b *testing.B, model string, guests []Guest, options []Option) {
+	b.Helper()
 	var o runOptions
 	for _, option := range options {
 		option(&o)
@@ -49,11 +60,15 @@ func Run(b *testing.B, model, name string, build impls.Builder, options ...Optio
 	}
 	matrix := workload.For(o.name, o.sets, parsed.String())
 	if o.sets == nil {
-		if matrix, err = standardFor(parsed); err != nil {
+		matrix, err = standardFor(parsed)
+		if err != nil {
 			b.Fatal(err)
 		}
 	}
-	suite := Suite{Workloads: matrix, Guests: []Guest{{Model: parsed.String(), Name: name, Build: build}}}
+	for i := range guests {
+		guests[i].Model = parsed.String()
+	}
+	suite := Suite{Workloads: matrix, Guests: guests}
 	suite.run(b, "Retrieve/", retrieveRows)
 	suite.run(b, "Batch/", batchRows)
 	suite.run(b, "Store/", storeRows)

@@ -23,7 +23,8 @@ func TestGuests(t *testing.T) {
 	for _, name := range []string{"MLAM_BENCH", "MLAM_WORDS", "GOARCH"} { // an emulator runs only this test
 		t.Setenv(name, "")
 	}
-	out, err := exec.CommandContext(t.Context(), "go", "test", "-bench", "Echo|Refusal|Taken|Unknown|NotExact|Standard/Retrieve//echo", "-benchtime", "1x", "./testdata/guest").CombinedOutput()
+	const selected = "Echo|Refusal|Taken|Unknown|NotExact|Standard/Retrieve//echo"
+	out, err := exec.CommandContext(t.Context(), "go", "test", "-bench", selected, "-benchtime", "1x", "./testdata/guest").CombinedOutput()
 	if err == nil {
 		t.Error("go test passed, though three benchmarks must fail")
 	}

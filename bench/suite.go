@@ -1,7 +1,6 @@
 package bench
 
 import (
-	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -39,23 +38,23 @@ func (s Suite) Store(b *testing.B) { s.run(b, "", storeRows) }
 // A row is what each implementation does in turn: the end of its name, and its timing loop.
 type row struct {
 	suffix string
-	time   func(*testing.B, *contender) error
+	time   func(*testing.B, *subject) error
 }
 
-func (s Suite) run(b *testing.B, prefix string, rows func(*stage) []row) {
+func (s Suite) run(b *testing.B, prefix string, rows func(*fixture) []row) {
 	b.Helper()
 	printHeader()
 	for _, w := range s.Workloads {
-		contenders, err := s.contenders(w)
+		subjects, err := s.subjects(w)
 		if err != nil {
 			b.Fatal(err)
 		}
-		for _, r := range rows(newStage(w, contenders)) {
-			for _, c := range contenders {
-				b.Run(prefix+w.Name(c.Name)+r.suffix, func(b *testing.B) {
+		for _, r := range rows(newFixture(w, subjects)) {
+			for _, subject := range subjects {
+				b.Run(prefix+w.Name(subject.Name)+r.suffix, func(b *testing.B) {
 					b.ReportAllocs()
-					err := r.time(b, c)
-					if errors.Is(err, impls.ErrTooLarge) || errors.Is(err, impls.ErrUnsupported) {
+					err := r.time(b, subject)
+					if impls.IsRefusal(err) {
 						printSkipped(b, err)
 						b.SkipNow()
 					}
@@ -68,94 +67,106 @@ func (s Suite) run(b *testing.B, prefix string, rows func(*stage) []row) {
 	}
 }
 
-func (s Suite) contenders(w workload.Workload) (contenders []*contender, err error) {
-	names := catalog.Names(w.Model)
-	for _, name := range names {
-		if s.Impls == nil || slices.Contains(s.Impls, name) {
-			build, err := catalog.Builder(w.Model, name, w.Options...)
-			if err != nil {
-				return nil, err
-			}
-			contenders = append(contenders, &contender{Guest: Guest{w.Model, name, build, true}})
+func (s Suite) subjects(w workload.Workload) (subjects []*subject, err error) {
+	model, err := catalog.Parse(w.Model)
+	if err != nil {
+		return nil, err
+	}
+	guests := slices.DeleteFunc(slices.Clone(s.Guests), func(g Guest) bool { return g.Model != w.Model })
+	var names []string
+	for _, impl := range model.Impls {
+		if impl.Added && slices.ContainsFunc(guests, func(g Guest) bool { return g.Name == impl.Name }) {
+			continue // the caller has both registered it and given it
+		}
+		names = append(names, impl.Name)
+		if s.Impls == nil || slices.Contains(s.Impls, impl.Name) {
+			subjects = append(subjects, &subject{Guest: Guest{Name: impl.Name, Build: impl.Builder(w.Options...), Exact: true}})
 		}
 	}
-	for _, guest := range s.Guests {
-		if guest.Model != w.Model {
-			continue
-		}
+	for _, guest := range guests {
 		if guest.Name == "" || slices.Contains(names, workload.Label(guest.Name)) {
 			return nil, fmt.Errorf("the name %q is empty or taken: %s has %v", guest.Name, w.Model, names)
 		}
-		names, contenders = append(names, workload.Label(guest.Name)), append(contenders, &contender{Guest: guest})
+		names = append(names, workload.Label(guest.Name))
+		subjects = append(subjects, &subject{Guest: guest})
 	}
-	return contenders, nil
+	return subjects, nil
 }
 
-func retrieveRows(s *stage) (rows []row) {
-	for _, query := range s.Queries {
-		exam := s.exam(query)
-		rows = append(rows, row{"/q=" + query.String(), func(b *testing.B, c *contender) error {
-			wrong, err := exam.sit(c, answerSingly)
-			if err != nil {
-				return err
-			}
-			memory, queries, next := c.memory, exam.queries, 0
-			dst := make(impls.Word, s.Set.Shape.Length)
-			for b.Loop() {
-				if _, err := memory.Retrieve(dst, queries[next]); err != nil {
-					return err
-				}
-				if next++; next == len(queries) {
-					next = 0
-				}
-			}
-			b.ReportMetric(float64(wrong), "wrong-answers")
-			return nil
-		}})
+func retrieveRows(f *fixture) (rows []row) {
+	for _, query := range f.Queries {
+		list := f.queryList(query)
+		rows = append(rows, row{suffix: "/q=" + query.String(), time: list.timeRetrieve})
 	}
 	return rows
 }
 
-func batchRows(s *stage) []row {
-	if s.Batch == 0 {
+func batchRows(f *fixture) []row {
+	if f.Batch == 0 {
 		return nil
 	}
-	exam, size := s.exam(s.Queries[0]), s.Batch
-	return []row{{"/q=" + s.Queries[0].String(), func(b *testing.B, c *contender) error {
-		if _, err := exam.sit(c, impls.RetrieveAll); err != nil {
-			return err
-		}
-		dst, next := impls.NewWords(size, s.Set.Shape.Length), 0
-		for b.Loop() {
-			if _, err := impls.RetrieveAll(b.Context(), c.memory, dst, exam.queries[next:next+size]); err != nil {
-				return err
-			}
-			if next += size; next+size > len(exam.queries) {
-				next = 0
-			}
-		}
-		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/query")
-		return nil
-	}}}
+	return []row{{suffix: "/q=" + f.Queries[0].String(), time: f.queryList(f.Queries[0]).timeBatch}}
 }
 
-func storeRows(s *stage) []row {
-	if !s.Store {
+func storeRows(f *fixture) []row {
+	if !f.Store {
 		return nil
 	}
-	return []row{{"", func(b *testing.B, c *contender) error {
-		set, err := s.load()
+	return []row{{time: f.timeStore}}
+}
+
+func (l *queryList) timeRetrieve(b *testing.B, s *subject) error {
+	wrong, err := l.verify(s, answerSingly)
+	if err != nil {
+		return err
+	}
+	memory, queries, next := s.memory, l.queries, 0
+	dst := make(impls.Word, l.Set.Shape.Length)
+	for b.Loop() {
+		if _, err := memory.Retrieve(dst, queries[next]); err != nil {
+			return err
+		}
+		next++
+		if next == len(queries) {
+			next = 0
+		}
+	}
+	b.ReportMetric(float64(wrong), "wrong-answers")
+	return nil
+}
+
+func (l *queryList) timeBatch(b *testing.B, s *subject) error {
+	if _, err := l.verify(s, impls.RetrieveAll); err != nil {
+		return err
+	}
+	size, next := l.Batch, 0
+	dst := impls.NewWords(size, l.Set.Shape.Length)
+	for b.Loop() {
+		if _, err := impls.RetrieveAll(b.Context(), s.memory, dst, l.queries[next:next+size]); err != nil {
+			return err
+		}
+		next += size
+		if next+size > len(l.queries) {
+			next = 0
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/query")
+	return nil
+}
+
+func (f *fixture) timeStore(b *testing.B, s *subject) error {
+	set, err := f.load()
+	if err != nil {
+		return err
+	}
+	runtime.GC()
+	var memory impls.Memory
+	for b.Loop() {
+		memory, err = s.Build(set)
 		if err != nil {
 			return err
 		}
-		runtime.GC()
-		var memory impls.Memory
-		for b.Loop() {
-			if memory, err = c.Build(set); err != nil {
-				return err
-			}
-		}
-		b.ReportMetric(float64(memory.Bytes())/float64(set.Len()), "bytes/word")
-		return nil
-	}}}
+	}
+	b.ReportMetric(float64(memory.Bytes())/float64(set.Len()), "bytes/word")
+	return nil
 }

@@ -30,7 +30,7 @@ func TrieBudget(bytes int64) Option { return func(l *Limits) { l.TrieBudget = by
 
 // NewLimits applies options to the defaults.
 func NewLimits(options ...Option) Limits {
-	limits := Limits{DefaultBudget, DefaultTrieBudget}
+	limits := Limits{Budget: DefaultBudget, TrieBudget: DefaultTrieBudget}
 	for _, option := range options {
 		option(&limits)
 	}

@@ -2,8 +2,8 @@
 //
 // A [Set] holds distinct [Word]s of one [Shape] in rank order. A [Builder]
 // turns it into a [Memory], which answers a query: a word in which some
-// symbols may be [Erased] or wrong. The models are in the packages ml,
-// nearest, hopfield and gbnn, and package catalog finds them by name.
+// symbols may be [Erased] or wrong. Each model has a package below this
+// one, and package catalog finds them by name.
 //
 // As in the paper, A is the alphabet size, n the word length, m the number of
 // words, r the number of erasures, and S(w̄) the stored words that agree with

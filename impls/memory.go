@@ -25,8 +25,11 @@ type Builder func(*Set) (Memory, error)
 // its implementation does not handle.
 var ErrUnsupported = errors.New("unsupported")
 
-// An Outcome says how a retrieval ended. Where several of the last five apply,
-// the first wins.
+// IsRefusal reports whether err is a Builder's way to decline a set: ErrUnsupported or ErrTooLarge.
+func IsRefusal(err error) bool { return errors.Is(err, ErrUnsupported) || errors.Is(err, ErrTooLarge) }
+
+// An Outcome says how a retrieval ended. It can end in several ways at once. The
+// outcome is then the first that applies after Found, in the order below.
 type Outcome uint8
 
 // The outcomes.
@@ -95,8 +98,9 @@ func RetrieveInto(ctx context.Context, m Memory, dst, queries []Word, outcomes [
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if outcomes[i], err = m.Retrieve(dst[i], query); err != nil {
-			return &QueryError{i, err}
+		outcomes[i], err = m.Retrieve(dst[i], query)
+		if err != nil {
+			return &QueryError{Index: i, Err: err}
 		}
 	}
 	return nil

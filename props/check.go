@@ -21,6 +21,8 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/gbnn"
+	"github.com/mlam/mlam/impls/hopfield"
 )
 
 // AnyModel stands for a model that the catalog does not have. Its laws are
@@ -32,6 +34,8 @@ const defaultTimeout = 20 * time.Second
 // A model is what the laws know of the memory under test.
 type model struct {
 	catalog.Model
+	Hopfield  hopfield.Options
+	GBNN      gbnn.Options
 	exactTies bool
 	timeout   time.Duration
 }
@@ -59,6 +63,8 @@ func parseModel(name string, options []Option) (model, error) {
 	if m.Model, err = catalog.Parse(name); err != nil {
 		return m, fmt.Errorf("%w (props.AnyModel stands for a new model)", err)
 	}
+	m.Hopfield, _ = catalog.OptionsOf(hopfield.Model, m.Model)
+	m.GBNN, _ = catalog.OptionsOf(gbnn.Model, m.Model)
 	return m, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/gbnn"
 )
 
@@ -148,8 +149,7 @@ func foundIsClique(t *trial) {
 }
 
 func agreesWithSumOfMax(t *trial) {
-	m := t.model.Model
-	m.GBNN = gbnn.Options{Rule: gbnn.SumOfMax}
+	m := catalog.With(gbnn.Model, gbnn.Options{Rule: gbnn.SumOfMax})
 	for _, query := range t.queries {
 		if want := t.askOf(t.naive(m), query); want.outcome == impls.Found || want.outcome == impls.NoMatch {
 			t.wantReply(query, want)

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/hopfield"
 	"github.com/mlam/mlam/props/theory"
 )
@@ -26,9 +27,9 @@ const rounding = 1e-7
 
 // naiveWith returns the reference network under the model's options, changed.
 func (t *trial) naiveWith(change func(*hopfield.Options)) impls.Memory {
-	m := t.model.Model
-	change(&m.Hopfield)
-	return t.naive(m)
+	o := t.model.Hopfield
+	change(&o)
+	return t.naive(catalog.With(hopfield.Model, o))
 }
 
 // weights returns the memory's matrix or, if it shows none, that of the definition.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
-	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/gbnn"
 	"github.com/mlam/mlam/impls/hopfield"
 )
@@ -18,7 +17,7 @@ import (
 // reading of the definitions.
 
 type toy struct {
-	catalog.Model
+	model
 	fault string
 	shape impls.Shape
 	words []impls.Word
@@ -28,7 +27,7 @@ func (m *toy) Bytes() int { return len(m.words) * (2*m.shape.Length + 24) }
 
 func newToy(model, fault string) impls.Builder {
 	return func(set *impls.Set) (impls.Memory, error) {
-		base := toy{must(catalog.Parse(model)), fault, set.Shape(), wordsOf(set)}
+		base := toy{must(parseModel(model, nil)), fault, set.Shape(), wordsOf(set)}
 		switch m := set.Len(); fault {
 		case "last word skipped":
 			base.words = base.words[:m-1]

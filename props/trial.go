@@ -29,7 +29,7 @@ type trial struct {
 	queries []impls.Word
 	memory  impls.Memory
 	replies map[string]reply // of memory, by query
-	naives  map[catalog.Model]impls.Memory
+	naives  map[string]impls.Memory
 
 	// What a failure is reported with. They are atomic because a hang is
 	// reported from another goroutine.
@@ -87,7 +87,7 @@ func (t *trial) prepare(sets family, r recipe) (err error) {
 	}
 	t.words = wordsOf(t.set)
 	t.queries = drawQueries(t.rng, t.shape, t.words)
-	t.replies, t.naives = map[string]reply{}, map[catalog.Model]impls.Memory{}
+	t.replies, t.naives = map[string]reply{}, map[string]impls.Memory{}
 	t.memory, err = t.store(t.set)
 	return err
 }
@@ -119,10 +119,10 @@ func (t *trial) storeAnother(set *impls.Set) impls.Memory {
 
 // naive returns the reference implementation of a model on the trial's set.
 func (t *trial) naive(m catalog.Model) impls.Memory {
-	if t.naives[m] == nil {
-		t.naives[m] = must(must(catalog.Builder(m.String(), catalog.Reference))(t.set))
+	if t.naives[m.String()] == nil {
+		t.naives[m.String()] = must(must(catalog.Builder(m.String(), catalog.Reference))(t.set))
 	}
-	return t.naives[m]
+	return t.naives[m.String()]
 }
 
 // ask returns the reply of the memory under test to a valid query. It is put

@@ -1,8 +1,6 @@
 package workload
 
 import (
-	"slices"
-
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
@@ -26,8 +24,26 @@ func stored(w Workload) Workload {
 }
 
 func batched(w Workload) Workload {
-	w.Batch = min(w.affordable(1<<32, 64, 16384), w.Set.queryCount())
+	const steps, least, most = 1 << 32, 64, 16384
+	w.Batch = min(w.affordable(steps, least, most), w.Set.queryCount())
 	return stored(w)
+}
+
+// Rows are a model's part of the two matrices.
+type Rows struct{ Quick, Full []Workload }
+
+var rowsOf = map[string]Rows{}
+
+// Register sets the rows of a model of the catalog, in place of a few general ones. Call it from an init function.
+func Register(model string, rows Rows) { rowsOf[model] = rows }
+
+// rows returns those that were registered for a model, or else some that suit any.
+func rows(model string) Rows {
+	if own, ok := rowsOf[model]; ok {
+		return own
+	}
+	general := []Workload{batched(retrieve(model, Uniform(2, 256, 20), Erase(64))), batched(retrieve(model, english5, Erase(2)))}
+	return Rows{Quick: general, Full: general}
 }
 
 func within(budget, trieBudget int64, matrix []Workload) []Workload {
@@ -39,90 +55,27 @@ func within(budget, trieBudget int64, matrix []Workload) []Workload {
 
 // Quick is a few dozen rows that cover every model. Its small budgets keep the
 // set-up of each row under 100 ms.
-func Quick() []Workload {
-	return within(32<<20, 8<<20, []Workload{
-		retrieve("ml", Uniform(256, 4, 10_000), Erase(2)),
-		retrieve("ml", Uniform(256, 8, 10_000), Erase(4)),
-		retrieve("ml", Uniform(256, 8, 100_000), Erase(4)),
-		batched(retrieve("ml", english5, Erase(2))),
-		retrieve("nearest", Uniform(2, 256, 5_000), Flip(26)),
-		stored(retrieve("nearest", english5, Flip(1))),
-		retrieve("hopfield", Uniform(2, 512, 50), Erase(128)),
-		stored(retrieve("hopfield", glyphs, Erase(23))),
-		retrieve("gbnn", Uniform(256, 8, 15_000), Erase(4)),
-		batched(retrieve("gbnn", english5, Erase(2))),
-	})
+func Quick() (matrix []Workload) {
+	const budget, trieBudget = 32 << 20, 8 << 20
+	for _, model := range catalog.Models() {
+		matrix = append(matrix, rows(model).Quick...)
+	}
+	return within(budget, trieBudget, matrix)
 }
 
 // Full is the whole matrix.
-func Full() []Workload {
-	lecture := Uniform(2, 1024, 100)
-	return within(512<<20, impls.DefaultTrieBudget, slices.Concat(Words(), []Workload{
-		stored(retrieve("ml", Uniform(256, 4, 1_000), Erase(2))),
-		stored(retrieve("ml", Uniform(64, 10, 2_000), Erase(1))),
-		stored(retrieve("ml", Uniform(256, 8, 1_000), Erase(4))),
-		stored(retrieve("ml", english4, Erase(1))),
-		batched(retrieve("ml", english5, Erase(2), Miss(1))),
-		retrieve("ml", theorem6(64, 64), Erase(1)),
-		retrieve("ml", theorem6(256, 256), Erase(1)),
-		retrieve("ml", theorem6(1024, 1024), Erase(1)),
-		retrieve("ml", theorem6(4096, 4096), Erase(1)),
-		retrieve("ml", theorem6(256, 5_000), Erase(1)),
-
-		stored(retrieve("nearest", Uniform(2, 256, 1_000), Flip(26))),
-		stored(retrieve("nearest", Uniform(2, 256, 10_000), Flip(26))),
-		batched(retrieve("nearest", Uniform(2, 256, 100_000), Flip(26), Flip(100), Erase(64))),
-		stored(retrieve("nearest", Uniform(256, 8, 1_000_000), Flip(2))),
-		stored(retrieve("nearest", english8, Flip(1), Erase(3))),
-		stored(retrieve("nearest", digits, Flip(6))),
-
-		stored(retrieve("hopfield", Uniform(256, 4, 6), Erase(2))),
-		stored(retrieve("hopfield", Uniform(2, 256, 25), Erase(64))),
-		batched(retrieve("hopfield", lecture, Erase(256), Flip(102))),
-		stored(retrieve("hopfield", Uniform(2, 256, 5_000), Erase(64))),
-		stored(retrieve("hopfield", english8, Erase(2))),
-		stored(retrieve("hopfield", digits, Erase(16))),
-		retrieve("hopfield:update=async", lecture, Erase(256)),
-		stored(retrieve("hopfield:rule=storkey", Uniform(2, 1024, 200), Erase(256))),
-		stored(retrieve("hopfield:rule=projection", Uniform(2, 1024, 200), Erase(256))),
-		stored(retrieve("hopfield:rule=projection", glyphs, Erase(23))),
-		stored(retrieve("hopfield:rule=dense", lecture, Erase(256))),
-		stored(retrieve("hopfield:rule=dense", Uniform(2, 1024, 200), Erase(256))),
-		stored(retrieve("hopfield:degree=exp,rule=dense", digits, Erase(16))),
-		retrieve("hopfield:steps=10,temperature=0.3", lecture, Erase(256)),
-
-		stored(retrieve("gbnn", Uniform(256, 4, 2_000), Erase(2))),
-		stored(retrieve("gbnn", Uniform(64, 10, 2_000), Erase(1))),
-		batched(retrieve("gbnn", Uniform(256, 8, 15_000), Erase(4), Miss(4))),
-		stored(retrieve("gbnn", Uniform(512, 16, 50_000), Erase(7))),
-		stored(retrieve("gbnn", english8, Erase(2))),
-		stored(retrieve("gbnn:rule=sum-of-sum", Uniform(256, 8, 15_000), Erase(4))),
-		retrieve("gbnn:rule=sum-of-sum", Uniform(512, 16, 50_000), Erase(7)),
-		retrieve("gbnn:rule=clique", Uniform(128, 8, 5_000), Erase(6)),
-	}))
-}
-
-// Words is the part of Full in which ml holds 10,000 words or more.
-func Words() []Workload {
-	return []Workload{
-		batched(retrieve("ml", Uniform(256, 4, 65_536), Erase(2), Erase(1))),
-		stored(retrieve("ml", Uniform(256, 4, 1_000_000), Erase(2))),
-		stored(retrieve("ml", Uniform(64, 10, 100_000), Erase(5))),
-		stored(retrieve("ml", Uniform(256, 12, 40_000), Erase(1), Erase(6))),
-		stored(retrieve("ml", Uniform(256, 8, 10_000), Erase(4))),
-		stored(retrieve("ml", Uniform(256, 8, 100_000), Erase(4))),
-		batched(retrieve("ml", Uniform(256, 8, 1_000_000), Erase(4), Erase(6), Miss(4))),
-		stored(retrieve("ml", Uniform(2, 64, 100_000), Erase(32), Miss(32))),
-		stored(retrieve("ml", Uniform(2, 256, 100_000), Erase(128))),
-		stored(retrieve("ml", Uniform(2, 1024, 10_000), Erase(512), Miss(512))),
-		stored(retrieve("ml", skewed(256, 8, 100_000), Erase(4), Miss(4))),
-		batched(retrieve("ml", english8, Erase(3), Miss(3))),
+func Full() (matrix []Workload) {
+	const budget = 512 << 20
+	for _, model := range catalog.Models() {
+		matrix = append(matrix, rows(model).Full...)
 	}
+	return within(budget, impls.DefaultTrieBudget, matrix)
 }
 
 // For runs models, or all of the catalog's if there are none, on the caller's
 // sets, with a quarter of each word erased.
 func For(name string, sets []*impls.Set, models ...string) (matrix []Workload) {
+	const budget, trieBudget = 256 << 20, 64 << 20
 	if models == nil {
 		models = catalog.Models()
 	}
@@ -131,5 +84,5 @@ func For(name string, sets []*impls.Set, models ...string) (matrix []Workload) {
 			matrix = append(matrix, batched(retrieve(model, Given(name, set), Erase((set.Shape().Length+3)/4))))
 		}
 	}
-	return within(256<<20, 64<<20, matrix)
+	return within(budget, trieBudget, matrix)
 }

@@ -9,8 +9,7 @@ import (
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/impls/gbnn"
-	"github.com/mlam/mlam/impls/hopfield"
+	"github.com/mlam/mlam/impls/describe"
 )
 
 // seed fixes every set and query of the matrix.
@@ -37,27 +36,20 @@ func Label(text string) string { return unsafeInName.ReplaceAllString(text, "_")
 var unsafeInName = regexp.MustCompile(`[^\pL\pN_.+-]`)
 
 // Checked returns how many queries are checked, and counted if wrong, before a row is timed.
-func (w Workload) Checked() int { return w.affordable(1<<26, 8, 1024) }
+func (w Workload) Checked() int {
+	const steps, least, most = 1 << 26, 8, 1024
+	return w.affordable(steps, least, most)
+}
 
 // affordable returns how many queries the reference answers in about so many
-// elementary operations. It does not depend on the machine.
-func (w Workload) affordable(operations float64, least, most int) int {
-	m, n := float64(w.Set.Count), float64(w.Set.Shape.Length)
-	neurons, units := n*float64(w.Set.Shape.SymbolBits()), n*float64(w.Set.Shape.Alphabet)
-	each := m * n
-	switch model, _ := catalog.Parse(w.Model); {
-	case model.Name == "ml":
-		each = m * max(4, n/16)
-	case model.Hopfield.Rule == hopfield.Dense:
-		each = 32 * m * neurons
-	case model.Name == "hopfield":
-		each = 8 * neurons * neurons
-	case model.GBNN.Rule == gbnn.SumOfSum:
-		each = 4 * units * units
-	case model.Name == "gbnn":
-		each = units * units / 8
+// steps of a [describe.Cost].
+func (w Workload) affordable(steps float64, least, most int) int {
+	model, err := catalog.Parse(w.Model)
+	if err != nil {
+		return least // running the workload says what is wrong
 	}
-	return int(max(float64(least), min(operations/each, float64(most))))
+	each := model.Reference().Cost(describe.SizeOf(w.Set.Shape, w.Set.Count)).Query
+	return int(max(float64(least), min(steps/each, float64(most))))
 }
 
 // A Source is a set that is known by name and size before it is loaded.
@@ -75,19 +67,21 @@ func (s Source) String() string {
 // queryCount is more than a branch predictor can learn, and enough to touch all
 // of a large set, unless the queries would far outweigh it.
 func (s Source) queryCount() int {
-	return max(64, min(max(s.Count, 1<<15), 1<<20, max(1<<21, 16*s.Count)/s.Shape.Length))
+	const least, unpredictable, most = 64, 1 << 15, 1 << 20
+	const leastSymbols, symbolsAWord = 1 << 21, 16
+	return max(least, min(max(s.Count, unpredictable), most, max(leastSymbols, symbolsAWord*s.Count)/s.Shape.Length))
 }
 
 // Given is the Source of a set that the caller has.
 func Given(name string, set *impls.Set) Source {
-	return Source{name, set.Shape(), set.Len(), func() (*impls.Set, error) { return set, nil }}
+	return Source{Name: name, Shape: set.Shape(), Count: set.Len(), Load: func() (*impls.Set, error) { return set, nil }}
 }
 
 type generator func(impls.Shape, int, uint64, ...impls.Option) (*impls.Set, error)
 
 func generated(name string, generate generator, alphabet, length, count int) Source {
 	shape := impls.Shape{Alphabet: alphabet, Length: length}
-	return Source{name, shape, count, func() (*impls.Set, error) { return generate(shape, count, seed) }}
+	return Source{Name: name, Shape: shape, Count: count, Load: func() (*impls.Set, error) { return generate(shape, count, seed) }}
 }
 
 // Uniform is the Source of [fixtures.Uniform].
@@ -104,11 +98,13 @@ func theorem6(length, count int) Source {
 }
 
 func english(length, count int) Source {
-	return Source{"english", impls.Shape{Alphabet: 26, Length: length}, count, func() (*impls.Set, error) { return fixtures.English(length) }}
+	load := func() (*impls.Set, error) { return fixtures.English(length) }
+	return Source{Name: "english", Shape: impls.Shape{Alphabet: 26, Length: length}, Count: count, Load: load}
 }
 
 func images(name string, pixels, count int, load func() *impls.Set) Source {
-	return Source{name, impls.Shape{Alphabet: 2, Length: pixels}, count, func() (*impls.Set, error) { return load(), nil }}
+	shape := impls.Shape{Alphabet: 2, Length: pixels}
+	return Source{Name: name, Shape: shape, Count: count, Load: func() (*impls.Set, error) { return load(), nil }}
 }
 
 // A Query is a kind of query: stored words through a channel, or else erased
@@ -125,7 +121,7 @@ func Erase(r int) Query { return Query{Channel: fixtures.Channel{Erased: r}} }
 func Flip(k int) Query { return Query{Channel: fixtures.Channel{Flipped: k}} }
 
 // Miss returns the Query of words with r erasures that match nothing.
-func Miss(r int) Query { return Query{fixtures.Channel{Erased: r}, true} }
+func Miss(r int) Query { return Query{Channel: fixtures.Channel{Erased: r}, Miss: true} }
 
 func (q Query) String() string {
 	switch {

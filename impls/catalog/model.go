@@ -2,157 +2,109 @@ package catalog
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/mlam/mlam/impls/gbnn"
-	"github.com/mlam/mlam/impls/hopfield"
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/describe"
 )
 
-// A Model is a model's name with its options. Only the options of that model are used.
+// A Model is a described model whose options are chosen.
 type Model struct {
-	Name     string
-	Hopfield hopfield.Options
-	GBNN     gbnn.Options
+	Name   string // without the options
+	Traits describe.Traits
+	Impls  []Impl // the Reference first
+
+	// Bits returns the model's size by formula. Entropy is that of the set, in bits.
+	Bits func(size describe.Size, entropy float64) float64
+
+	spelling string
 }
 
-// Parse reads name[:key=value,...]. The error for a name, key or value that does
-// not exist lists those that do.
-func Parse(model string) (Model, error) {
+// An Impl is one implementation of a Model.
+type Impl struct {
+	Name  string
+	Cost  func(describe.Size) describe.Cost
+	Added bool // by RegisterImpl, so its cost is only a guess
+
+	build func(*impls.Set, ...impls.Option) (impls.Memory, error)
+}
+
+// With returns a described model with options that are valid.
+func With[O any](d describe.Model[O], o O) Model {
+	m := Model{
+		Name:     d.Name,
+		Traits:   d.Traits(o),
+		Bits:     func(size describe.Size, entropy float64) float64 { return d.Bits(o, size, entropy) },
+		spelling: d.Format(o),
+	}
+	for _, impl := range d.Impls {
+		m.Impls = append(m.Impls, Impl{
+			Name: impl.Name,
+			Cost: func(size describe.Size) describe.Cost { return impl.Cost(o, size) },
+			build: func(set *impls.Set, options ...impls.Option) (impls.Memory, error) {
+				if alphabet := set.Shape().Alphabet; d.Traits(o).Binary && alphabet != 2 {
+					return nil, fmt.Errorf("%w: %s stores binary words, and these have an alphabet of %d", impls.ErrUnsupported, d.Name, alphabet)
+				}
+				return impl.Build(set, o, options...)
+			},
+		})
+	}
+	m.Impls = append(m.Impls, addedTo(m.spelling)...)
+	return m
+}
+
+// OptionsOf returns the options of m, and whether m is the model that d describes.
+func OptionsOf[O any](d describe.Model[O], m Model) (O, bool) {
+	o, err := parseOptions(d, m.spelling)
+	return o, err == nil
+}
+
+func parseOptions[O any](d describe.Model[O], model string) (o O, err error) {
 	name, list, hasOptions := strings.Cut(model, ":")
-	m := Model{Name: name}
-	if !slices.Contains(Models(), name) {
-		return Model{}, fmt.Errorf("unknown model %q: choose from %s", name, strings.Join(Models(), ", "))
+	if name != d.Name {
+		return o, fmt.Errorf("%s is not %s", name, d.Name)
 	}
 	if hasOptions {
-		if err := m.set(strings.Split(list, ",")); err != nil {
-			return Model{}, fmt.Errorf("model %q: %w", model, err)
-		}
+		return d.Parse(list)
 	}
-	return m, nil
-}
-
-func (m *Model) set(pairs []string) error {
-	options, given := m.options(), map[string]bool{}
-	if options == nil {
-		return fmt.Errorf("%s has no options", m.Name)
-	}
-	for _, pair := range pairs {
-		key, value, _ := strings.Cut(pair, "=")
-		o, known := options[key]
-		if !known {
-			return fmt.Errorf("unknown option %q: choose from %s", key, strings.Join(slices.Sorted(maps.Keys(options)), ", "))
-		}
-		if given[key] {
-			return fmt.Errorf("%s is given twice", key)
-		}
-		given[key] = true
-		if !o.set(value) {
-			return fmt.Errorf("%s is %q, want %s", key, value, o.want)
-		}
-	}
-	return errors.Join(m.Hopfield.Validate(), m.GBNN.Validate())
+	return o, nil
 }
 
 // String writes the model with its options sorted and its defaults left out, so
 // that equal models are equal strings.
-func (m Model) String() string {
-	var pairs []string
-	for key, o := range m.options() {
-		if value := o.get(); value != "" {
-			pairs = append(pairs, key+"="+value)
-		}
+func (m Model) String() string { return cmp.Or(m.spelling, m.Name) }
+
+// Reference returns the implementation that the others must agree with.
+func (m Model) Reference() Impl { return m.Impls[0] }
+
+// Impl returns the implementation of a name. The error for one that does not exist lists those that do.
+func (m Model) Impl(name string) (Impl, error) {
+	names := m.names()
+	index := slices.Index(names, name)
+	if index < 0 {
+		return Impl{}, fmt.Errorf("%s has no implementation %q: choose from %s", m.Name, name, strings.Join(names, ", "))
 	}
-	if pairs == nil {
-		return m.Name
-	}
-	slices.Sort(pairs)
-	return m.Name + ":" + strings.Join(pairs, ",")
+	return m.Impls[index], nil
 }
 
-// An option reads and writes one field of a Model.
-type option struct {
-	want string
-	set  func(text string) (ok bool)
-	get  func() string // empty for the default
-}
-
-func (m *Model) options() map[string]option {
-	switch h, g := &m.Hopfield, &m.GBNN; m.Name {
-	case "hopfield":
-		return map[string]option{
-			"rule":        choice(&h.Rule, []hopfield.Rule{hopfield.Hebb, hopfield.Storkey, hopfield.Projection, hopfield.Dense}, "hebb", "storkey", "projection", "dense"),
-			"degree":      degree(&h.Degree),
-			"order":       choice(&h.RankOrder, []bool{false, true}, "shuffle", "rank"),
-			"self":        choice(&h.Self, []bool{false, true}, "false", "true"),
-			"update":      choice(&h.Async, []bool{false, true}, "sync", "async"),
-			"clamp":       choice(&h.Clamp, []bool{false, true}, "false", "true"),
-			"steps":       count(&h.Steps, hopfield.DefaultSteps),
-			"seed":        number(&h.Seed, 0, "a whole number of 0 or more", parseUint, true),
-			"temperature": number(&h.Temperature, 0, "a number of 0 or more", parseFloat, true),
-		}
-	case "gbnn":
-		return map[string]option{
-			"rule":  choice(&g.Rule, []gbnn.Rule{gbnn.SumOfMax, gbnn.SumOfSum, gbnn.Clique}, "sum-of-max", "sum-of-sum", "clique"),
-			"gamma": number(&g.Gamma, 0, "a number above 0", parseFloat, false),
-			"steps": count(&g.Steps, g.Rule.DefaultSteps()),
-		}
+func (m Model) names() (names []string) {
+	for _, impl := range m.Impls {
+		names = append(names, impl.Name)
 	}
-	return nil
+	return names
 }
 
-// choice is an option with named values, of which the first is the default.
-func choice[T comparable](field *T, values []T, names ...string) option {
-	return option{
-		want: "one of " + strings.Join(names, ", "),
-		set: func(text string) bool {
-			i := slices.Index(names, text)
-			*field = values[max(i, 0)]
-			return i >= 0
-		},
-		get: func() string {
-			if i := slices.Index(values, *field); i > 0 {
-				return names[i]
-			}
-			return ""
-		},
-	}
+// ByCost returns the implementations that are not Added, by the time that each is likely
+// to take to store a set and then answer so many queries in one batch.
+func (m Model) ByCost(size describe.Size, queries int) []Impl {
+	sorted := slices.DeleteFunc(slices.Clone(m.Impls), func(impl Impl) bool { return impl.Added })
+	slices.SortStableFunc(sorted, func(a, b Impl) int { return cmp.Compare(a.Cost(size).Total(queries), b.Cost(size).Total(queries)) })
+	return sorted
 }
 
-// number is an option whose field means the default, usual, when it is 0.
-func number[T int | uint64 | float64](field *T, usual T, want string, parse func(string) (T, error), zeroIsValid bool) option {
-	return option{
-		want: want,
-		set: func(text string) bool {
-			value, err := parse(text)
-			*field = value
-			return err == nil && (value > 0 || value == 0 && zeroIsValid)
-		},
-		get: func() string {
-			if cmp.Or(*field, usual) == usual {
-				return ""
-			}
-			return fmt.Sprint(*field)
-		},
-	}
-}
-
-func parseUint(text string) (uint64, error)   { return strconv.ParseUint(text, 10, 64) }
-func parseFloat(text string) (float64, error) { return strconv.ParseFloat(text, 64) }
-
-func count(field *int, usual int) option {
-	return number(field, usual, "a whole number of 1 or more", strconv.Atoi, false)
-}
-
-func degree(field *int) option {
-	power, exponential := count(field, hopfield.DefaultDegree), choice(field, []int{0, hopfield.Exponential}, "", "exp")
-	return option{
-		want: fmt.Sprintf("2 to %d, or exp", hopfield.MaxDegree),
-		set:  func(text string) bool { return text == "exp" && exponential.set(text) || power.set(text) },
-		get:  func() string { return cmp.Or(exponential.get(), power.get()) },
-	}
+// Builder returns the implementation's builder, within the budgets of options.
+func (i Impl) Builder(options ...impls.Option) impls.Builder {
+	return func(set *impls.Set) (impls.Memory, error) { return i.build(set, options...) }
 }

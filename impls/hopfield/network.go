@@ -98,7 +98,11 @@ func (n *Network) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 
 // RetrieveBatch implements [impls.Batcher].
 func (n *Network) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	return parallel.BatchIf(ctx, n.fanOut, n, dst, queries, outcomes)
+	var single impls.Memory = struct{ impls.Memory }{n}
+	if n.fanOut {
+		single = parallel.Split(single)
+	}
+	return impls.RetrieveInto(ctx, single, dst, queries, outcomes)
 }
 
 // Bytes implements [impls.Memory].

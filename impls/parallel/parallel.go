@@ -73,13 +73,3 @@ func Batch(ctx context.Context, m impls.Memory, dst, queries []impls.Word, outco
 		return err
 	})
 }
-
-// BatchIf is the RetrieveBatch of a memory that answers one query at a time: it
-// splits the batch if fanOut is set, and loops otherwise.
-func BatchIf(ctx context.Context, fanOut bool, m impls.Memory, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	single := struct{ impls.Memory }{m} // hides the RetrieveBatch that called
-	if fanOut {
-		return Batch(ctx, single, dst, queries, outcomes)
-	}
-	return impls.RetrieveInto(ctx, single, dst, queries, outcomes)
-}

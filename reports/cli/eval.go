@@ -53,7 +53,7 @@ parameters, so a sweep can be split over machines and its --json lines concatena
 	flags.Var(&f.erased, "erased", "erased symbols a query, r: a list or a range")
 	flags.Var(&f.flipped, "flipped", "changed symbols a query: a list or a range")
 	flags.StringArrayVar(&f.models, "model", nil, "a `model` as name[:key=value,...]; may be repeated (default: each model)")
-	flags.StringSliceVar(&f.impls, "impl", []string{eval.DefaultImpl}, "an implementation's `name`; may be repeated")
+	flags.StringSliceVar(&f.impls, "impl", nil, "an implementation's `name`; may be repeated (default "+eval.DefaultImpl+")")
 	flags.Var((*integer)(&f.trials), "trials", "queries a row, unless it is cheap to ask every one")
 	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
 	flags.Var(&f.memory, "memory", "the most that one memory may hold")
@@ -91,10 +91,15 @@ func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
 			sweep.Channels = append(sweep.Channels, fixtures.Channel{Erased: erased, Flipped: flipped})
 		}
 	}
-	for _, contender := range eval.Models(f.models...) {
-		for _, contender.Impl = range f.impls {
-			sweep.Contenders = append(sweep.Contenders, contender)
+	sweep.Contenders = eval.Models(f.models...)
+	if f.impls != nil {
+		var named []eval.Contender
+		for _, contender := range sweep.Contenders {
+			for _, impl := range f.impls {
+				named = append(named, eval.Contender{Model: contender.Model, Impl: impl})
+			}
 		}
+		sweep.Contenders = named
 	}
 	err := f.chooseWords(cmd, &sweep)
 	return sweep, err

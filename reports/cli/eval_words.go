@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -26,7 +27,7 @@ func (f *evalFlags) chooseWords(cmd *cobra.Command, sweep *eval.Sweep) error {
 	}
 	var memories []footprint.Memory
 	for _, c := range sweep.Contenders {
-		memories = append(memories, footprint.Memory{Model: c.Model, Impl: c.Impl})
+		memories = append(memories, footprint.Memory{Model: c.Model, Impl: cmp.Or(c.Impl, eval.DefaultImpl)})
 	}
 	data, err := f.words.open(cmd, int64(f.memory), memories...)
 	if err != nil {

@@ -32,7 +32,8 @@ const (
 // A Contender is a memory to measure.
 type Contender struct {
 	// Model and Impl name an entry of the catalog, where an empty Impl is
-	// DefaultImpl. With a Build they are only labels, and Model may be anything.
+	// DefaultImpl, or the reference if the model has none. With a
+	// Build they are only labels, and Model may be anything.
 	Model, Impl string
 
 	// Build may be called from several goroutines at once. If it fails with
@@ -126,7 +127,11 @@ func (s Sweep) resolved() (Sweep, error) {
 		if err != nil {
 			return s, err
 		}
-		s.Contenders[i] = Contender{Model: model.String(), Impl: cmp.Or(c.Impl, DefaultImpl)}
+		usual, err := model.Impl(DefaultImpl)
+		if err != nil {
+			usual = model.Reference()
+		}
+		s.Contenders[i] = Contender{Model: model.String(), Impl: cmp.Or(c.Impl, usual.Name)}
 	}
 	s.Trials = cmp.Or(s.Trials, DefaultTrials)
 	return s, cmp.Or(s.checkImpls(), s.checkPoints())

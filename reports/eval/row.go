@@ -10,7 +10,7 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/impls/hopfield"
+	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/props/theory"
 )
 
@@ -67,14 +67,16 @@ type Rows []Row
 func (st *study) row(contender, channel int) Row {
 	c, t, f := st.Contenders[contender], &st.tallies[contender][channel], st.floors[channel]
 	ensemble, _ := theory.New(st.Shape, int64(st.count), 0) // checked before the sweep began
-	model, _ := catalog.Parse(c.Model)                      // a guest's may have no name
 	row := Row{
 		Model: c.Model, Impl: c.Impl, Set: st.SetName,
 		Alphabet: st.Shape.Alphabet, Length: st.Shape.Length, Count: st.count,
 		Erased: st.Channels[channel].Erased, Flipped: st.Channels[channel].Flipped,
 		Seed: st.Seed, Trials: st.Trials, Sets: st.sets,
 		MLError: f.error(), MLMethod: f.method,
-		EntropyBits: ensemble.Entropy(), ModelBits: modelBits(model, ensemble),
+		EntropyBits: ensemble.Entropy(),
+	}
+	if model, err := catalog.Parse(c.Model); err == nil { // a guest's may have no name
+		row.ModelBits = model.Bits(describe.SizeOf(st.Shape, st.count), row.EntropyBits)
 	}
 	if t.refusal != nil {
 		row.Skipped = t.refusal.Error()
@@ -82,22 +84,6 @@ func (st *study) row(contender, channel int) Row {
 	}
 	row.Trials, row.Result = int(t.queries), t.result(st.count, st.Shape.Length)
 	return row
-}
-
-func modelBits(model catalog.Model, e theory.Ensemble) float64 {
-	switch {
-	case model.Name == "ml", model.Name == "nearest":
-		return e.Entropy()
-	case model.Name == "gbnn":
-		return e.GBNNBits()
-	case model.Name != "hopfield":
-		return 0
-	case model.Hopfield.Rule == hopfield.Hebb:
-		return e.HopfieldBits()
-	case model.Hopfield.Rule == hopfield.Dense:
-		return e.PatternBits()
-	}
-	return e.RealWeightBits()
 }
 
 // Label returns the model, and its implementation unless that is DefaultImpl.

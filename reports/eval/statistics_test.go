@@ -51,7 +51,8 @@ func undecidedGBNN(model string) impls.Builder {
 		if err != nil {
 			return nil, err
 		}
-		network, err := gbnn.NewBitpacked(set, parsed.GBNN)
+		options, _ := catalog.OptionsOf(gbnn.Model, parsed)
+		network, err := gbnn.NewBitpacked(set, options)
 		return undecided{network}, err
 	}
 }

@@ -38,5 +38,6 @@ func BenchmarkUnknownModel(b *testing.B) { bench.Run(b, "kohonen", "echo", newEc
 
 func BenchmarkNotExact(b *testing.B) {
 	guest := bench.Guest{Model: "ml", Name: "echo", Build: newEcho, Exact: true}
-	bench.Suite{Workloads: workload.For("glyphs", []*impls.Set{fixtures.Glyphs()}, "ml"), Impls: []string{}, Guests: []bench.Guest{guest}}.Retrieve(b)
+	matrix := workload.For("glyphs", []*impls.Set{fixtures.Glyphs()}, "ml")
+	bench.Suite{Workloads: matrix, Impls: []string{}, Guests: []bench.Guest{guest}}.Retrieve(b)
 }

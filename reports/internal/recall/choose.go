@@ -2,46 +2,51 @@ package recall
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/reports/internal/shared/footprint"
 )
 
-// stock readies a shelf for more queries, with the quickest implementation for their
+// prepare readies a store for more queries, with the quickest implementation for their
 // number that fits the budget. It never asks again for one that was refused.
-func (r *Recaller) stock(s *shelf, length, queries int) (err error) {
-	if s.set, err = r.data.Set(length); err != nil {
+func (r *Recaller) prepare(s *store, length, queries int) (err error) {
+	s.set, err = r.data.Set(length)
+	if err != nil {
 		return err
 	}
 	s.asked += min(queries, math.MaxInt-s.asked)
-	candidates := r.candidates(s.set, s.asked)
+	size := describe.SizeOf(s.set.Shape(), s.set.Len())
+	candidates := r.model.ByCost(size, s.asked)
+	if named, err := r.model.Impl(r.Impl); err == nil {
+		candidates = []catalog.Impl{named}
+	}
 	for _, impl := range candidates {
-		if impl == s.impl {
+		if impl.Name == s.impl {
 			return nil
 		}
-		if s.refusals[impl] != nil {
+		if s.refusals[impl.Name] != nil {
 			continue
 		}
-		memory, err := r.build(impl, s.set)
+		memory, err := r.build(impl.Name, s.set)
 		if err == nil {
-			s.impl, s.memory = impl, memory
+			s.impl, s.memory = impl.Name, memory
 			return nil
 		}
-		if !errors.Is(err, impls.ErrTooLarge) && !errors.Is(err, impls.ErrUnsupported) {
+		if !impls.IsRefusal(err) {
 			return err
 		}
-		s.refusals[impl] = err
+		s.refusals[impl.Name] = err
 	}
+	smallest := slices.MinFunc(candidates, func(a, b catalog.Impl) int { return cmp.Compare(a.Cost(size).Bytes, b.Cost(size).Bytes) }).Name
 	if len(candidates) == 1 {
-		return fmt.Errorf("%s (%s) cannot hold the words of length %d: %w", r.Model, candidates[0], length, s.refusals[candidates[0]])
+		return fmt.Errorf("%s (%s) cannot hold the words of length %d: %w", r.Model, smallest, length, s.refusals[smallest])
 	}
-	smallest := cmp.Or(s.refusals["compact"], s.refusals["bitpacked"])
-	return fmt.Errorf("%s cannot hold the words of length %d in any implementation: %w", r.Model, length, smallest)
+	return fmt.Errorf("%s cannot hold the words of length %d in any implementation: %w", r.Model, length, s.refusals[smallest])
 }
 
 // Memories returns all that a Recaller may build.
@@ -52,24 +57,6 @@ func (o Options) Memories() (memories []footprint.Memory) {
 		}
 	}
 	return memories
-}
-
-// candidates returns the implementations to try for so many queries, quickest first.
-func (o Options) candidates(set *impls.Set, queries int) (candidates []string) {
-	if o.Impl != "" {
-		return []string{o.Impl}
-	}
-	order := []string{catalog.Quickest(o.Model, set, queries)}
-	if order[0] == "index" {
-		order = append(order, "parallel") // there are enough queries to share among the cores
-	}
-	names := catalog.Names(o.Model)
-	for _, impl := range slices.Concat(order, []string{"bitpacked", catalog.Reference, "compact"}, names) {
-		if slices.Contains(names, impl) && !slices.Contains(candidates, impl) {
-			candidates = append(candidates, impl)
-		}
-	}
-	return candidates
 }
 
 func (o Options) newMemory(impl string, set *impls.Set) (impls.Memory, error) {

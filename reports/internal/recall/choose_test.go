@@ -21,7 +21,7 @@ func TestEachImplementationIsTriedOnce(t *testing.T) {
 	// The 10,500 words of this length take 56 KiB packed, and 36 KiB in compact.
 	for budget, want := range map[int64][]string{
 		64 << 10: {"naive", "bitpacked", "index", "parallel"},
-		48 << 10: {"naive", "bitpacked", "compact", "index", "parallel"},
+		48 << 10: {"naive", "bitpacked", "parallel", "index", "compact"},
 	} {
 		r, err := New(data, Options{Model: "ml", Budget: budget})
 		if err != nil {
@@ -32,7 +32,7 @@ func TestEachImplementationIsTriedOnce(t *testing.T) {
 			tried = append(tried, impl)
 			return r.newMemory(impl, set)
 		}
-		for _, size := range []int{1, 1, 10, 3000, 1, 100} {
+		for _, size := range []int{1, 1, 10, 10_000, 1, 100} {
 			for answer, err := range r.Answers(t.Context(), slices.Repeat([]dataset.Query{query}, size)) {
 				if err != nil || data.Spell(query, answer.Word) != "absolute" {
 					t.Fatalf("budget %d: got %+v, %v", budget, answer, err)

@@ -9,12 +9,12 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/impls/gbnn"
 	"github.com/mlam/mlam/impls/parallel"
 	"github.com/mlam/mlam/reports/internal/shared/interrupt"
 )
@@ -34,13 +34,36 @@ func (o Options) Validate() error {
 	if _, err := catalog.Builder(o.Model, cmp.Or(o.Impl, catalog.Reference)); err != nil {
 		return err
 	}
-	switch model, _ := catalog.Parse(o.Model); {
-	case o.All && model.Name != "ml":
-		return fmt.Errorf("--all lists the words that fit, which only the model ml can do, not %s", model.Name)
-	case o.Trace && model.Name != "hopfield" && model.Name != "gbnn":
-		return fmt.Errorf("--trace shows the steps of a network, and %s is none: choose --model hopfield or gbnn", model.Name)
+	if o.All {
+		if err := requireMethod[impls.Lister](o.Model, "--all lists the words that fit"); err != nil {
+			return err
+		}
+	}
+	if o.Trace {
+		return requireMethod[impls.Tracer](o.Model, "--trace shows the steps of a network")
 	}
 	return nil
+}
+
+// requireMethod returns an error, with the models to choose instead, if the model's memories lack an interface.
+func requireMethod[Interface any](model, purpose string) error {
+	lacks := func(model string) bool {
+		memory := tinyMemory(model)
+		_, has := memory.(Interface)
+		return memory != nil && !has
+	}
+	if !lacks(model) {
+		return nil
+	}
+	others := strings.Join(slices.DeleteFunc(catalog.Models(), lacks), ", ")
+	return fmt.Errorf("%s, which the model %s cannot do: choose --model from %s", purpose, model, others)
+}
+
+// tinyMemory returns the reference memory of a model on one short word, or nil if it declines that.
+func tinyMemory(model string) impls.Memory {
+	set, _ := impls.NewSet(impls.Shape{Alphabet: 2, Length: 2}, []impls.Word{{0, 1}}, nil) // which is valid
+	memory, _ := Options{Model: model, Budget: impls.DefaultBudget}.newMemory(catalog.Reference, set)
+	return memory
 }
 
 // An Answer is what came of one query.
@@ -57,15 +80,14 @@ type Answer struct {
 // A Recaller keeps its memories from one batch of queries to the next.
 type Recaller struct {
 	Options
-	data    *dataset.Dataset
-	shelves map[int]*shelf // by length
-	build   func(impl string, set *impls.Set) (impls.Memory, error)
-
-	corrects bool // the model can change a symbol that the query shows
+	model  catalog.Model
+	data   *dataset.Dataset
+	stores map[int]*store // by length
+	build  func(impl string, set *impls.Set) (impls.Memory, error)
 }
 
-// A shelf is the words of one length and the memory that holds them.
-type shelf struct {
+// A store is the words of one length and the memory that holds them.
+type store struct {
 	set    *impls.Set
 	impl   string
 	memory impls.Memory
@@ -79,9 +101,8 @@ func New(data *dataset.Dataset, options Options) (*Recaller, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	model, _ := catalog.Parse(options.Model)
-	exact := model.Name == "ml" || model.Name == "gbnn" && model.GBNN.Rule != gbnn.SumOfSum
-	return &Recaller{Options: options, data: data, shelves: map[int]*shelf{}, build: options.newMemory, corrects: !exact}, nil
+	model, err := catalog.Parse(options.Model)
+	return &Recaller{Options: options, model: model, data: data, stores: map[int]*store{}, build: options.newMemory}, err
 }
 
 // Answers yields an answer for each query, in order, and ends after an error.
@@ -94,10 +115,12 @@ func (r *Recaller) Answers(ctx context.Context, queries []dataset.Query) iter.Se
 		}
 		for i, q := range queries {
 			answer := Answer{Query: q, Word: words[i], Outcome: outcomes[i]}
-			if err = ctx.Err(); err == nil && q.Word != nil {
+			err := ctx.Err()
+			if err == nil && q.Word != nil {
 				err = r.complete(ctx, &answer)
 			}
-			if !yield(answer, err) || err != nil {
+			more := yield(answer, err)
+			if !more || err != nil {
 				return
 			}
 		}
@@ -108,21 +131,22 @@ func (r *Recaller) Answers(ctx context.Context, queries []dataset.Query) iter.Se
 func (r *Recaller) retrieve(ctx context.Context, queries []dataset.Query) ([]impls.Word, []impls.Outcome, error) {
 	byLength, total := map[int][]int{}, 0
 	for i, q := range queries {
-		if length := len(q.Word); r.data.Has(length) && (r.corrects || q.Foreign == "") {
-			byLength[length], total = append(byLength[length], i), total+1
+		if length := len(q.Word); r.data.Has(length) && (r.model.Traits.Corrects || q.Foreign == "") {
+			byLength[length] = append(byLength[length], i)
+			total++
 		}
 	}
 	lengths := slices.Sorted(maps.Keys(byLength))
 	for _, length := range lengths {
-		r.shelves[length] = cmp.Or(r.shelves[length], &shelf{refusals: map[string]error{}})
+		r.stores[length] = cmp.Or(r.stores[length], &store{refusals: map[string]error{}})
 	}
 
 	words, outcomes := make([]impls.Word, len(queries)), make([]impls.Outcome, len(queries))
 	var done atomic.Int64
 	answerLength := func(task int) error {
 		length := lengths[task]
-		s, indices := r.shelves[length], byLength[length]
-		if err := r.stock(s, length, len(indices)); err != nil {
+		s, indices := r.stores[length], byLength[length]
+		if err := r.prepare(s, length, len(indices)); err != nil {
 			return err
 		}
 		const betweenReports = 2048
@@ -174,7 +198,7 @@ func (r *Recaller) complete(ctx context.Context, a *Answer) (err error) {
 		}
 		return nil
 	}
-	s := r.shelves[len(query)]
+	s := r.stores[len(query)]
 	a.Impl = s.impl
 	if a.Outcome == impls.NoMatch {
 		a.Word = nil

@@ -1,6 +1,7 @@
 package hopfield
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -31,6 +32,19 @@ func (n *Network) Trace(query impls.Word) ([]Step, impls.Outcome, error) {
 		steps = append(steps, step)
 	})
 	return steps, outcome, err
+}
+
+// Steps implements [impls.Tracer]. An overlap is the lecture's Σᵢ ξᵢSᵢ/N.
+func (n *Network) Steps(_ context.Context, query impls.Word) ([]impls.Step, error) {
+	trace, _, err := n.Trace(query)
+	steps := make([]impls.Step, len(trace))
+	for i, step := range trace {
+		overlap := func(stored impls.Word) float64 {
+			return float64(dot(Encode(n.codec.Shape, stored), step.State)) / float64(n.neurons)
+		}
+		steps[i] = impls.Step{Active: step.Word.Active(), Energy: step.Energy, Overlap: overlap}
+	}
+	return steps, err
 }
 
 func (r *run) energy() (energy float64) {
