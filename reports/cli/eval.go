@@ -12,6 +12,7 @@ import (
 	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/eval"
+	"github.com/mlam/mlam/reports/eval/record"
 )
 
 type evalFlags struct {
@@ -107,10 +108,10 @@ func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
 
 // runSweep prints JSON lines as they are finished, so an interrupted sweep keeps them.
 func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
-	var output *eval.Output
+	var output *record.Output
 	if out != "" {
 		var err error
-		output, err = eval.OpenOutput(out, inputs(cmd, dataset.Files(cmd.Flag("words").Value.String())...)...)
+		output, err = record.OpenOutput(out, inputs(cmd, dataset.Files(cmd.Flag("words").Value.String())...)...)
 		if err != nil {
 			return err
 		}

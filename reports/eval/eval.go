@@ -19,11 +19,12 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/props/theory"
+	"github.com/mlam/mlam/reports/eval/record"
 )
 
 // The defaults and limits of a Sweep.
 const (
-	DefaultImpl   = "bitpacked"
+	DefaultImpl   = record.DefaultImpl
 	DefaultTrials = 10_000
 	MaxTrials     = 1_000_000_000
 	MaxRows       = 1_000_000

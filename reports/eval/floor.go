@@ -9,16 +9,6 @@ import (
 	"github.com/mlam/mlam/props/theory"
 )
 
-// A Method is how a row's error or ML floor was found.
-type Method string
-
-// The methods.
-const (
-	Equation   Method = "equation"   // equation (2), for random sets under erasures
-	Enumerated Method = "enumerated" // every erased form of every word of a fixed set
-	Simulated  Method = "simulated"  // on the row's sample of queries
-)
-
 // The most work that a floor may take, each about a second's.
 const (
 	formsEnumerated = 1 << 25

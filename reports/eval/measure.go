@@ -117,7 +117,7 @@ func (st *study) examineSet(ctx context.Context, index int) (err error) {
 	for i, c := range st.Contenders {
 		bytes, err := st.examine(ctx, e, c, st.tallies[i])
 		if err != nil {
-			return fmt.Errorf("%s: %w", c.label(), err)
+			return fmt.Errorf("%s: %w", Row{Model: c.Model, Impl: c.Impl}.Label(), err)
 		}
 		st.release(int64(e.set.Bytes()) + int64(bytes))
 	}
@@ -195,14 +195,6 @@ func (c Contender) build(set *impls.Set, options []impls.Option) (impls.Memory, 
 		return nil, fmt.Errorf("%w: %w", impls.ErrUnsupported, err)
 	}
 	return build(set)
-}
-
-// label leaves out the implementation unless there is something to say.
-func (c Contender) label() string {
-	if c.Impl == "" || c.Impl == DefaultImpl {
-		return c.Model
-	}
-	return c.Model + "/" + c.Impl
 }
 
 type retriever func(dst, query impls.Word) (impls.Outcome, error)

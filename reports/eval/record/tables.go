@@ -1,4 +1,4 @@
-package eval
+package record
 
 import (
 	"fmt"
