@@ -20,8 +20,8 @@ func newReproduce() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "reproduce --out DIR",
 		Short: "Redraw the figures and tables of the paper and the lecture",
-		Long: `Redraw the figures and tables of the paper and the lecture: SVG figures, their data as
-CSV, and README.md, a page that shows them. Timings aside, a seed gives the same data.
+		Long: `Redraw the figures and tables of the paper and the lecture: the figures, their data as
+CSV, the tables as LaTeX, and README.md, a page that shows them. Timings aside, a seed gives the same data.
 
 The parts are ` + strings.Join(paper.Parts(), ", ") + ".",
 		Example: `  mlam reproduce --out paper
@@ -32,6 +32,7 @@ The parts are ` + strings.Join(paper.Parts(), ", ") + ".",
 	cmd.Flags().StringVar(&out, "out", "", "the `folder` to write to")
 	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "redraw only these `parts`, and leave the page as it is")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "fixes the sets and the queries")
+	addFiguresFlag(cmd, &options.Figures)
 	return cmd
 }
 

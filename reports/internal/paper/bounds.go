@@ -51,7 +51,7 @@ func figure2(s *section) {
 	large := geometric(s.thinned(64), s.thinned(1<<16), 1)
 	add := func(name string, style figure.Style, counts []int) {
 		rows := s.simulate(experiment{model(name), fourBytes, fixtures.Channel{Erased: erased}, trials}, counts...)
-		p.Series = append(p.Series, figure.Series{Name: name, Group: name, Style: style, Points: points(rows, errorByCount)})
+		p.Series = append(p.Series, figure.Series{Name: name, Model: name, Style: style, Points: points(rows, errorByCount)})
 	}
 	add("hopfield", figure.Joined, geometric(2, 64, 2))
 	add("gbnn:rule=sum-of-sum,steps=1", figure.Joined, large)
@@ -59,9 +59,9 @@ func figure2(s *section) {
 	add("ml", figure.Marks, large)
 	counts := geometric(2, 1<<16, 4)
 	p.Series = append(p.Series,
-		figure.Series{Name: "equation (2)", Group: "ml", Style: figure.Line,
+		figure.Series{Name: "equation (2)", Model: "ml", Style: figure.Line,
 			Points: curve(counts, func(m int) float64 { return ensemble(fourBytes, m, erased).MLError().Float64() })},
-		figure.Series{Name: "ambiguous after one step", Group: "gbnn:rule=sum-of-sum,steps=1", Style: figure.Dashed,
+		figure.Series{Name: "ambiguous after one step", Model: "gbnn:rule=sum-of-sum,steps=1", Style: figure.Dashed,
 			Points: curve(counts, func(m int) float64 { return ensemble(fourBytes, m, erased).GBNNAmbiguity().Float64() })})
 	s.say(`The Hopfield network has 32 neurons here, and fails with ten words. The GBNN stays near ML up to about a thousand.
 The dashed formula is the chance that one step leaves an ambiguity; choosing among the rivals then mends up to half of those.`)

@@ -115,8 +115,8 @@ func theorem6(s *section) {
 	s.plot("theorem6-error", figure.Plot{
 		Title: fmt.Sprint("ML error on the Theorem 6 set, n=", length), X: figure.Axis{Label: "erased symbols, r"}, Y: figure.Axis{Label: "word error"},
 		Series: []figure.Series{
-			{Name: "(r − 1)/n", Group: "ml", Style: figure.Line, Points: curve(arithmetic(1, length, 1), func(r int) float64 { return float64(r-1) / length })},
-			{Name: "measured", Group: "ml", Style: figure.Marks, Points: points(rows, func(r eval.Row) figure.Point {
+			{Name: "(r − 1)/n", Model: "ml", Style: figure.Line, Points: curve(arithmetic(1, length, 1), func(r int) float64 { return float64(r-1) / length })},
+			{Name: "measured", Model: "ml", Style: figure.Marks, Points: points(rows, func(r eval.Row) figure.Point {
 				return figure.Point{X: float64(r.Erased), Y: r.Error, Low: r.Low, High: r.High}
 			})},
 		},

@@ -32,9 +32,9 @@ func trace(set *impls.Set, o hopfield.Options, query impls.Word) []hopfield.Step
 	return steps
 }
 
-func film(steps []hopfield.Step, width int, caption func(hopfield.Step) string) (frames []figure.Bitmap) {
+func film(steps []hopfield.Step, caption func(hopfield.Step) string) (frames []figure.Picture) {
 	for t, step := range steps {
-		frames = append(frames, figure.Bitmap{Caption: fmt.Sprintf("t=%d: %s", t, caption(step)), Width: width, Pixels: step.State})
+		frames = append(frames, figure.Picture{Caption: fmt.Sprintf("t=%d: %s", t, caption(step)), Word: step.Word})
 	}
 	return frames
 }
@@ -50,21 +50,22 @@ func glyph(s *section) {
 	}
 	word := glyphs(string(sent))[0]
 	query := s.noisy(word, flipped)
-	recall := func(letters string, rule hopfield.Rule) []figure.Bitmap {
-		return film(trace(setOf(glyphs(letters)...), hopfield.Options{Rule: rule}, query), fixtures.GlyphWidth,
+	recall := func(letters string, rule hopfield.Rule) []figure.Picture {
+		return film(trace(setOf(glyphs(letters)...), hopfield.Options{Rule: rule}, query),
 			func(step hopfield.Step) string { return fmt.Sprint(step.Word.Mismatches(word), " wrong") })
 	}
 	s.say(`The letter %c, with %d of its %d pixels flipped, under synchronous steps. Top: Hebb's rule storing %s. Middle: Hebb's
 rule storing the first %d capitals, which are too alike for it. Bottom: the projection rule storing the same %[5]d.`,
 		sent, flipped, len(word), strings.Join(strings.Split(few, ""), ", "), len(many))
-	s.bitmaps("glyph", "A noisy glyph", recall(few, hopfield.Hebb), recall(many, hopfield.Hebb), recall(many, hopfield.Projection))
+	s.sheet("glyph", "A noisy glyph", fixtures.GlyphWidth,
+		recall(few, hopfield.Hebb), recall(many, hopfield.Hebb), recall(many, hopfield.Projection))
 }
 
 func magnet(s *section) {
 	const side = 16
 	allUp := slices.Repeat(impls.Word{1}, side*side)
-	settle := func(o hopfield.Options, down int) []figure.Bitmap {
-		return film(trace(setOf(allUp), o, s.noisy(allUp, down)), side,
+	settle := func(o hopfield.Options, down int) []figure.Picture {
+		return film(trace(setOf(allUp), o, s.noisy(allUp, down)),
 			func(step hopfield.Step) string {
 				return percent(1-float64(step.Word.Mismatches(allUp))/(side*side)) + " up"
 			})
@@ -72,7 +73,7 @@ func magnet(s *section) {
 	warm := hopfield.Options{Temperature: 0.5, Steps: 4, Seed: s.Seed}
 	s.say(`A ferromagnet is a Hopfield network with one pattern: every weight is +1, and each spin follows the majority. Dark is up.
 The top row is cold, and aligns in one step either way. The bottom row is at T=%v, where a few spins always stray.`, warm.Temperature)
-	s.bitmaps("magnet", "The magnet",
+	s.sheet("magnet", "The magnet", side,
 		append(settle(hopfield.Options{}, side*side*2/5), settle(hopfield.Options{}, side*side*3/5)...), settle(warm, side*side*2/5))
 }
 

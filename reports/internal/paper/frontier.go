@@ -38,7 +38,7 @@ func frontier(s *section) {
 	const title = "Error against memory"
 	s.say(`The comparison that the paper's conclusion asks for: every model and rule, on queries that are stored words with r symbols
 erased: %d of them, or all of them where the interval is "exact". Down and left is better. The digits are the UCI handwritten digits ([credit](../../fixtures/data/digits.LICENSE)).`, trials)
-	s.image("frontier", title, figure.Panels(title, panels...))
+	s.image("frontier", figure.Panels(title, panels...))
 	s.say("%s", advice)
 	for _, text := range tables {
 		s.say("%s", text)
@@ -69,7 +69,7 @@ func frontierPanel(rows eval.Rows) figure.Plot {
 	}
 	for _, r := range rows {
 		sizes = append(sizes, r.HeldOverEntropy())
-		p.Series = append(p.Series, figure.Series{Name: r.Label(), Style: figure.Marks, Points: []figure.Point{{X: r.HeldOverEntropy(), Y: r.Error}}})
+		p.Series = append(p.Series, figure.Series{Name: r.Label(), Group: r.Label(), Model: r.Model, Style: figure.Marks, Points: []figure.Point{{X: r.HeldOverEntropy(), Y: r.Error}}})
 	}
 	floor := first.MLError.Float64()
 	p.Series = append(p.Series, figure.Series{Name: "H and the ML floor", Style: figure.Guide, Points: []figure.Point{

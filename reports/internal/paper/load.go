@@ -34,10 +34,10 @@ the chance of a flip depends on p/N alone. Keeping the diagonal, as the slides' 
 	s.plot("flips", figure.Plot{
 		Title: fmt.Sprint("Flips in one step, N=", neurons), X: loadAxis, Y: figure.Axis{Label: "chance that a neuron flips", Log: true},
 		Series: []figure.Series{
-			{Name: "½·erfc(√(N/2p))", Group: "zero", Style: figure.Line, Points: chance(theory.Gaussian)},
-			{Name: "simulated", Group: "zero", Style: figure.Marks, Points: simulated("hopfield:steps=1")},
-			{Name: "self=true, exact", Group: "self", Style: figure.Line, Points: chance(theory.ExactSelfCoupled)},
-			{Name: "self=true, simulated", Group: "self", Style: figure.Marks, Points: simulated("hopfield:self=true,steps=1")},
+			{Name: "½·erfc(√(N/2p))", Model: "hopfield", Style: figure.Line, Points: chance(theory.Gaussian)},
+			{Name: "simulated", Model: "hopfield", Style: figure.Marks, Points: simulated("hopfield:steps=1")},
+			{Name: "self=true, exact", Model: "hopfield:self=true", Style: figure.Line, Points: chance(theory.ExactSelfCoupled)},
+			{Name: "self=true, simulated", Model: "hopfield:self=true", Style: figure.Marks, Points: simulated("hopfield:self=true,steps=1")},
 		},
 	})
 }
@@ -96,7 +96,7 @@ func capacity(s *section) {
 		t.Add(name, strconv.Itoa(most), fmt.Sprintf("%.2f", float64(most)/neurons))
 		e.trials = 300
 		rows := s.simulate(e, geometric(max(1, most/2), 2*most, 4)...)
-		p.Series = append(p.Series, figure.Series{Name: name, Points: points(rows, func(r eval.Row) figure.Point {
+		p.Series = append(p.Series, figure.Series{Name: name, Model: name, Points: points(rows, func(r eval.Row) figure.Point {
 			return figure.Point{X: float64(r.Count), Y: 1 - r.Error, Low: 1 - r.High, High: 1 - r.Low}
 		})})
 	}

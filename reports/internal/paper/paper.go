@@ -3,6 +3,7 @@
 package paper
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
 	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
 
@@ -17,8 +19,9 @@ import (
 type part struct {
 	name, heading string
 	write         func(*section)
-	figures       []string // each is written as SVG, with its data as CSV
-	tables        []string // each is written as CSV
+	figures       []string // each is written in the format asked for, with its data as CSV
+	tables        []string // each is written as CSV and LaTeX
+	data          []string // each is written as CSV
 }
 
 const pageName = "README.md"
@@ -32,7 +35,7 @@ var chapters = []struct {
 		{name: "figure2", heading: "Figure 2: the networks against ML", write: figure2, figures: []string{"figure2"}},
 		{name: "figure3", heading: "Figure 3: the least possible memory", write: figure3, figures: []string{"figure3", "figure3-per-word"}},
 		{name: "table1", heading: "Table I: memory at 1% error", write: table1, tables: []string{"table1"}},
-		{name: "table2", heading: "Table II: how time grows", write: table2, tables: []string{"table2", "table2-timings"}},
+		{name: "table2", heading: "Table II: how time grows", write: table2, tables: []string{"table2"}, data: []string{"table2-timings"}},
 		{
 			name: "theorem6", heading: "Theorem 6: every symbol must be read", write: theorem6,
 			figures: []string{"theorem6-error", "theorem6-timings"},
@@ -69,7 +72,8 @@ func Parts() (names []string) {
 // Options say what to redraw.
 type Options struct {
 	Seed     uint64
-	Only     []string // some of the Parts, whose files then come without the page
+	Only     []string      // some of the Parts, whose files then come without the page
+	Figures  figure.Format // empty is SVG
 	Progress func(done, total int)
 
 	thinning int // divides trials and the largest sets, so that tests can run every part
@@ -98,24 +102,29 @@ func (o Options) Files() (names []string, err error) {
 	for _, chapter := range chapters {
 		for _, p := range chapter.parts {
 			if slices.Contains(wanted, p.name) {
-				names = append(names, p.files()...)
+				names = append(names, p.files(o.format())...)
 			}
 		}
 	}
 	return names, nil
 }
 
-func (p part) files() (names []string) {
+func (o Options) format() figure.Format { return cmp.Or(o.Figures, figure.SVG) }
+
+func (p part) files(format figure.Format) (names []string) {
 	for _, name := range p.figures {
-		names = append(names, name+".svg")
+		names = append(names, name+"."+string(format))
 	}
-	for _, name := range slices.Concat(p.figures, p.tables) {
+	for _, name := range p.tables {
+		names = append(names, name+".tex")
+	}
+	for _, name := range slices.Concat(p.figures, p.tables, p.data) {
 		names = append(names, name+".csv")
 	}
 	return names
 }
 
-// Reproduce returns the figures as SVG, their data as CSV, and the page as README.md.
+// Reproduce returns the figures, their data as CSV, the tables as LaTeX too, and the page as README.md.
 // Timings aside, they depend only on the seed.
 func Reproduce(ctx context.Context, o Options) (files []outdir.File, err error) {
 	wanted, err := o.wanted()

@@ -72,22 +72,24 @@ func (s *section) data(name, csv string) {
 	s.files = append(s.files, outdir.File{Name: name + ".csv", Data: []byte(csv)})
 }
 
-func (s *section) image(name, title string, svg []byte) {
-	s.files = append(s.files, outdir.File{Name: name + ".svg", Data: svg})
-	s.say("![%s](%s.svg)", table.EscapeMarkdown(title), name)
+func (s *section) image(name string, d figure.Drawing) {
+	name += "." + string(s.format())
+	s.files = append(s.files, outdir.File{Name: name, Data: d.Render(s.format())})
+	s.say("%s", s.format().Markdown(d.Title, name))
 }
 
 func (s *section) table(name string, t *table.Table) {
 	s.say("%s", t.Markdown())
 	s.data(name, t.CSV())
+	s.files = append(s.files, outdir.File{Name: name + ".tex", Data: []byte(t.LaTeX())})
 }
 
 func (s *section) plot(name string, p figure.Plot) {
-	s.image(name, p.Title, p.SVG())
+	s.image(name, p.Drawing())
 	points := table.New("series", p.X.Label, p.Y.Label, "low", "high")
 	for _, series := range p.Series {
 		for _, at := range series.Points {
-			cells := []string{cmp.Or(series.Name, series.Group), digits(at.X), digits(at.Y)}
+			cells := []string{cmp.Or(series.Name, series.Group, series.Model), digits(at.X), digits(at.Y)}
 			if at.Low < at.High {
 				cells = append(cells, digits(at.Low), digits(at.High))
 			}
@@ -97,18 +99,21 @@ func (s *section) plot(name string, p figure.Plot) {
 	s.data(name, points.CSV())
 }
 
-func (s *section) bitmaps(name, title string, rows ...[]figure.Bitmap) {
-	s.image(name, title, figure.Bitmaps(title, rows...))
+// sheet draws binary pictures.
+func (s *section) sheet(name, title string, width int, rows ...[]figure.Picture) {
+	sheet := figure.Sheet{Title: title, Shape: binary(len(rows[0][0].Word)), Width: width}
 	pictures := table.New("row", "caption", "pixels")
 	for i, row := range rows {
-		for _, bitmap := range row {
-			pixels := make([]byte, len(bitmap.Pixels))
-			for j, value := range bitmap.Pixels {
-				pixels[j] = ".?#"[value+1]
+		sheet.Rows = append(sheet.Rows, figure.SheetRow{Pictures: row})
+		for _, picture := range row {
+			pixels := make([]byte, len(picture.Word))
+			for j, symbol := range picture.Word {
+				pixels[j] = ".#"[symbol]
 			}
-			pictures.Add(strconv.Itoa(i+1), bitmap.Caption, string(pixels))
+			pictures.Add(strconv.Itoa(i+1), picture.Caption, string(pixels))
 		}
 	}
+	s.image(name, sheet.Drawing())
 	s.data(name, pictures.CSV())
 }
 

@@ -111,7 +111,8 @@ func logTicks(low, high float64) (ticks []plot.Tick) {
 	stride := 1 + (last-first)/11
 	for power := first; power <= last; power++ {
 		for digit := 1; digit <= 9; digit++ {
-			switch value := float64(digit) * math.Pow10(power); {
+			value := float64(digit) * math.Pow10(power)
+			switch {
 			case digit == 1 && power%stride == 0, (digit == 2 || digit == 5) && high < 300*low:
 				ticks = append(ticks, labelled(value))
 			case stride == 1:

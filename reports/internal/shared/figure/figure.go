@@ -1,19 +1,18 @@
-// Package figure draws plots and bitmaps as SVG in one house style. A figure
-// lies on its own white card, so it reads on a dark page as on a light one, and
-// a legend stands beside the axes, where it can hide no curve.
+// Package figure draws plots and sheets of pictures in one style, as SVG, PDF or PNG.
+// A figure lies on its own white ground, so it reads on a dark page as on a light
+// one, and a legend stands beside the axes, where it can hide no curve.
 package figure
 
 import (
-	"bytes"
 	"image/color"
-	"regexp"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 const (
@@ -26,15 +25,9 @@ const (
 var (
 	ink   = rgb(0x1F2328)
 	faint = rgb(0xE4E7EB)
-
-	// palette begins with Okabe and Ito's colours, which colour-blind readers tell apart.
-	palette = []color.Color{
-		rgb(0x0072B2), rgb(0xD55E00), rgb(0x009E73), rgb(0xCC79A7), rgb(0xE69F00),
-		rgb(0x56B4E9), rgb(0x332288), rgb(0x882255), rgb(0x999933), rgb(0x777777),
-	}
 )
 
-func rgb(hex uint32) color.Color {
+func rgb(hex uint32) color.RGBA {
 	return color.RGBA{R: uint8(hex >> 16), G: uint8(hex >> 8), B: uint8(hex), A: 0xFF}
 }
 
@@ -45,25 +38,28 @@ func lettering(size vg.Length, x text.XAlignment, y text.YAlignment) text.Style 
 	}
 }
 
-// card returns the SVG of a white card under a title, on which paint has drawn
-// an area of the given size. The card is wider if the title needs it.
-func card(title string, width, height vg.Length, paint func(draw.Canvas)) []byte {
-	heading := lettering(titleSize, text.XLeft, text.YTop)
-	width, top := max(width, heading.Width(title))+2*margin, height+2*margin
+// A Drawing is a figure that can be written in any [Format].
+type Drawing struct {
+	Title string
+
+	width, height vg.Length // of what paint draws, under the title
+	paint         func(draw.Canvas)
+}
+
+// SVG is short for Render(SVG).
+func (d Drawing) SVG() []byte { return d.Render(SVG) }
+
+// Render returns the figure's file. The figure is wider than it asked for if its title needs that.
+func (d Drawing) Render(format Format) []byte {
+	title, heading := table.Printable(d.Title), lettering(titleSize, text.XLeft, text.YTop)
+	width, top := max(d.width, heading.Width(title))+2*margin, d.height+2*margin
 	if title != "" {
 		top += 2 * titleSize
 	}
-	svg := vgsvg.New(width, top)
-	canvas := draw.New(svg)
-	canvas.SetColor(color.White)
-	canvas.Fill(canvas.Path())
-	canvas.FillText(heading, vg.Point{X: margin, Y: top - margin}, title)
-	paint(draw.Crop(canvas, margin, -margin, margin, height+margin-top))
-
-	var out bytes.Buffer
-	_, _ = svg.WriteTo(&out) // a bytes.Buffer never fails
-	// Liberation Sans is not everywhere, and these have its metrics.
-	return fontFamily.ReplaceAll(out.Bytes(), []byte("${1}font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
+	return writers[format](width, top, func(canvas draw.Canvas) {
+		canvas.SetColor(color.White)
+		canvas.Fill(canvas.Path())
+		canvas.FillText(heading, vg.Point{X: margin, Y: top - margin}, title)
+		d.paint(draw.Crop(canvas, margin, -margin, margin, d.height+margin-top))
+	})
 }
-
-var fontFamily = regexp.MustCompile(`(style=")font-family:[^;"]*`)

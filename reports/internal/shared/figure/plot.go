@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"image/color"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -23,10 +22,14 @@ type Plot struct {
 // A Series is a curve or a cloud of points, with a line in the legend if it has a Name.
 type Series struct {
 	Name   string
-	Group  string // series of one group share colour and mark; empty is a group of its own
-	Look   int    // if positive, which colour and mark it has, from 1, whatever its Group
 	Style  Style
 	Points []Point
+
+	// Series of one Group share colour and mark, and those of different groups do not.
+	// An empty Group is that of the Model or, without one, a group of its own.
+	Group string
+	Model string // gives the colour and mark that this model has in every figure
+	Look  int    // if positive, and there is no Model, which colour and mark it has, from 1
 }
 
 // A Style is how a series is drawn.
@@ -41,33 +44,55 @@ const (
 	Guide               // a thin dark line that marks a bound, in no group
 )
 
-// A Point has an error bar if Low is below High. A point that its axes cannot
-// show, such as NaN or 0 on a log scale, is left out.
-type Point struct{ X, Y, Low, High float64 }
+// A Point has an error bar if Low is below High. On a log axis, a Y of 0 is drawn as
+// the bound High. Any other point that its axes cannot show, such as NaN, is left out.
+type Point struct {
+	X, Y, Low, High float64
+	Bound           Bound
+}
+
+// A Bound says that a Y is only a limit, and on which side of it the value lies.
+type Bound int8
+
+// The bounds, which are drawn as arrows.
+const (
+	AtMost  Bound = -1
+	AtLeast Bound = 1
+)
+
+var boundNotes = map[Bound]string{AtMost: "↓ none was seen: its upper bound", AtLeast: "↑ at least this much"}
 
 const (
 	plotWidth  vg.Length = 430
 	plotHeight vg.Length = 280
 	legendLine vg.Length = 16
-	swatch     vg.Length = 24
+	keyWidth   vg.Length = 24
+	keyGap     vg.Length = 6
 )
 
-// SVG draws the plot.
-func (p Plot) SVG() []byte {
+// Drawing returns the plot as a figure of its own.
+func (p Plot) Drawing() Drawing {
 	return withLegend(p.Title, p.curves(), plotWidth, plotHeight, p.axes().Draw)
 }
 
-// Panels draws plots two to a row, as SVG. They share the legend of the first,
-// so all must have the same series in the same order.
-func Panels(title string, plots ...Plot) []byte {
+// SVG draws the plot.
+func (p Plot) SVG() []byte { return p.Drawing().SVG() }
+
+// Panels draws plots two to a row, with one legend. A series of one name must have the same look in each.
+func Panels(title string, plots ...Plot) Drawing {
+	const columns = 2
 	const width, height vg.Length = 260, 220
-	tiles := draw.Tiles{Cols: 2, Rows: (len(plots) + 1) / 2, PadX: margin, PadY: margin}
-	return withLegend(title, plots[0].curves(), 2*width, height*vg.Length(tiles.Rows), func(canvas draw.Canvas) {
+	tiles := draw.Tiles{Cols: columns, Rows: (len(plots) + columns - 1) / columns, PadX: margin, PadY: margin}
+	var curves []curve
+	for _, p := range plots {
+		curves = append(curves, p.curves()...)
+	}
+	return withLegend(title, curves, columns*width, height*vg.Length(tiles.Rows), func(canvas draw.Canvas) {
 		for i, p := range plots {
 			axes := p.axes()
 			axes.Title.Text, axes.Title.Padding = table.Printable(p.Title), 4
 			axes.Title.TextStyle = lettering(labelSize, text.XCenter, text.YTop)
-			axes.Draw(tiles.At(canvas, i%2, i/2))
+			axes.Draw(tiles.At(canvas, i%columns, i/columns))
 		}
 	})
 }
@@ -80,7 +105,8 @@ func (p Plot) axes() *plot.Plot {
 	for _, c := range p.curves() {
 		axes.Add(c)
 		for _, point := range c.Points {
-			if xs, ys = append(xs, point.X), append(ys, point.Y); point.Low < point.High {
+			xs, ys = append(xs, point.X), append(ys, point.Y)
+			if point.Low < point.High {
 				ys = append(ys, point.Low, point.High)
 			}
 		}
@@ -90,95 +116,36 @@ func (p Plot) axes() *plot.Plot {
 	return axes
 }
 
-// withLegend is a card on which the named curves are listed beside what paint draws.
-func withLegend(title string, curves []curve, width, height vg.Length, paint func(draw.Canvas)) []byte {
-	curves = slices.DeleteFunc(curves, func(c curve) bool { return c.Name == "" })
-	legendWidth := vg.Length(0)
-	for _, c := range curves {
-		legendWidth = max(legendWidth, margin+swatch+6+legendText.Width(c.Name))
-	}
-	height = max(height, legendLine*vg.Length(len(curves)))
-	return card(table.Printable(title), width+legendWidth, height, func(canvas draw.Canvas) {
-		paint(draw.Crop(canvas, 0, -legendWidth, 0, 0))
-		for i, c := range curves {
-			c.drawKey(canvas, vg.Point{X: canvas.Max.X - legendWidth + margin, Y: canvas.Max.Y - legendLine*(vg.Length(i)+0.5)})
-		}
-	})
-}
-
 var legendText = lettering(smallSize, text.XLeft, text.YCenter)
 
-// A curve is a series with its look, and only the points that can be shown.
-type curve struct {
-	Series
-	color color.Color
-	shape shape
-	x, y  Axis
-}
-
-func (p Plot) curves() (curves []curve) {
-	groups, looks := map[string]int{}, 0
-	for _, s := range p.Series {
-		s.Name = table.Printable(s.Name)
-		s.Points = slices.DeleteFunc(slices.Clone(s.Points), func(at Point) bool { return !p.X.shows(at.X) || !p.Y.shows(at.Y) })
-		c := curve{Series: s, color: ink, x: p.X, y: p.Y}
-		if s.Style != Guide {
-			if groups[s.Group] == 0 || s.Group == "" {
-				looks++
-				groups[s.Group] = looks
+// withLegend lists the named curves, each name once, beside what paint draws.
+func withLegend(title string, curves []curve, width, height vg.Length, paint func(draw.Canvas)) Drawing {
+	var keys []curve
+	var notes []string
+	legendWidth := vg.Length(0)
+	for _, c := range curves {
+		if c.Name != "" && !slices.ContainsFunc(keys, func(key curve) bool { return key.Name == c.Name }) {
+			keys = append(keys, c)
+			legendWidth = max(legendWidth, margin+keyWidth+keyGap+legendText.Width(c.Name))
+		}
+		for _, point := range c.Points {
+			if note := boundNotes[point.Bound]; note != "" && !slices.Contains(notes, note) {
+				notes = append(notes, note)
+				legendWidth = max(legendWidth, margin+legendText.Width(note))
 			}
-			look := groups[s.Group]
-			if s.Look > 0 {
-				look = s.Look
-			}
-			c.color, c.shape = palette[(look-1)%len(palette)], shapes[(look-1)%len(shapes)]
 		}
-		curves = append(curves, c)
 	}
-	return curves
-}
-
-// Plot implements plot.Plotter.
-func (c curve) Plot(canvas draw.Canvas, axes *plot.Plot) {
-	x, y := axes.Transforms(&canvas)
-	path := make([]vg.Point, len(c.Points))
-	for i, point := range c.Points {
-		path[i] = vg.Point{X: x(c.x.place(point.X)), Y: y(c.y.place(point.Y))}
-	}
-	c.stroke(canvas, canvas.ClipLinesXY(path)...)
-	for i, point := range c.Points {
-		if !canvas.Contains(path[i]) {
-			continue
+	height = max(height, legendLine*vg.Length(len(keys)+len(notes)))
+	return Drawing{Title: title, width: width + legendWidth, height: height, paint: func(canvas draw.Canvas) {
+		paint(draw.Crop(canvas, 0, -legendWidth, 0, 0))
+		line := func(i int) vg.Point {
+			return vg.Point{X: canvas.Max.X - legendWidth + margin, Y: canvas.Max.Y - legendLine*(vg.Length(i)+0.5)}
 		}
-		if point.Low < point.High {
-			canvas.StrokeLine2(draw.LineStyle{Color: c.color, Width: 0.8},
-				path[i].X, y(max(c.y.place(point.Low), axes.Y.Min)), path[i].X, y(min(c.y.place(point.High), axes.Y.Max)))
+		for i, key := range keys {
+			key.drawKey(canvas, line(i))
 		}
-		c.mark(canvas, path[i])
-	}
-}
-
-func (c curve) drawKey(canvas draw.Canvas, at vg.Point) {
-	c.stroke(canvas, []vg.Point{at, at.Add(vg.Point{X: swatch})})
-	c.mark(canvas, at.Add(vg.Point{X: swatch / 2}))
-	canvas.FillText(legendText, at.Add(vg.Point{X: swatch + 6}), c.Name)
-}
-
-func (c curve) stroke(canvas draw.Canvas, paths ...[]vg.Point) {
-	line := draw.LineStyle{Color: c.color, Width: 1.4}
-	switch c.Style {
-	case Marks:
-		return
-	case Dashed:
-		line.Dashes = []vg.Length{5, 3}
-	case Guide:
-		line.Width, line.Dashes = 0.9, []vg.Length{2, 2}
-	}
-	canvas.StrokeLines(line, paths...)
-}
-
-func (c curve) mark(canvas draw.Canvas, at vg.Point) {
-	if c.Style == Joined || c.Style == Marks {
-		c.shape.draw(canvas, c.color, at)
-	}
+		for i, note := range notes {
+			canvas.FillText(legendText, line(len(keys)+i), note)
+		}
+	}}
 }
