@@ -3,137 +3,162 @@ package main
 import (
 	"fmt"
 	"math"
-	"strings"
+	"slices"
 
 	"golang.org/x/perf/benchunit"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/props/theory"
 )
 
+// Parts of cells. An operation goes before the model, and a query after the set.
 const (
-	million = " ml uniform 256 8 1000000"
-	lecture = " hopfield uniform 2 1024 100 erase256"
-	cliques = " uniform 256 8 15000"
-	codes   = " nearest uniform 2 256 100000 flip26"
+	million    = "/model=ml/set=uniform/A=256/n=8/m=1000000"
+	tenMillion = "/model=ml/set=uniform/A=256/n=8/m=10000000"
+	codes      = "/model=nearest/set=uniform/A=2/n=256/m=100000/q=flip26"
+	patterns   = "/set=uniform/A=2/n=1024/m=100/q=erase256"
+	lecture    = "/model=hopfield" + patterns
+	messages   = "/set=uniform/A=256/n=8/m=15000"
+	cliques    = "/model=gbnn" + messages
+	erase4     = "/q=erase4"
 )
 
-var roarings = []string{"roaring", "roaring-sorted", "roaring-seek", "roaring-seek-sorted"}
+const microsecond = 1e-6
 
-// goals returns those against peers if the results have any, and else those against naive.
-func (r *results) goals() []goal {
-	for k := range r.samples {
-		if strings.HasPrefix(k.impl, "roaring") || strings.HasPrefix(k.impl, "gonum") || strings.HasPrefix(k.impl, "faiss") {
-			return r.peerGoals()
-		}
-	}
-	return r.ownGoals()
+var (
+	roarings = []string{"roaring", "roaring-sorted", "roaring-seek", "roaring-seek-sorted"}
+	inPython = []string{"numpy", "numpy-matrix", "numpy-overlap", "faiss-flat", "faiss-multihash"}
+)
+
+func atMost(work, against string, value, target float64, unit string) goal {
+	return goal{work: work, against: against, value: value, target: target, unit: unit, atMost: true}
 }
 
 func (r *results) peerGoals() []goal {
-	const index, hopfield, nearest = "`ml` `index`, A=256, n=8, m=10⁶", "`hopfield` `bitpacked`, 1,024 neurons, 100 patterns", "`nearest`, 256 bits, m=10⁵, 26 flips"
-	const large = "`ml` `index`, sets of 10,000 words or more"
-	bytes := r.median("Store"+million, "bytes/word", "index")
+	bytes, build := r.bytes(million, "index"), r.time("Store"+million, "index")
+	all, _ := r.across("`ml` `index`, sets of 10,000 words or more: worst cell", "Roaring", 0, 1, "index", roarings...)
+	worst, mean := r.across("the same, where Roaring takes 1 µs or more: worst cell", "Roaring", microsecond, 2, "index", roarings...)
+	_, plainMean := r.across("", "Roaring", microsecond, 0, "index", "roaring")
 	goals := []goal{
-		r.speedUp(index+", r=4", "Roaring", "Retrieve"+million+" erase4", 200, "index", roarings...),
-		r.speedUp("the same, batched", "a Go map for each pattern", "Batch"+million+" erase4", 3, "index", "maps"),
-		{work: "the same, memory", value: bytes, target: 80, unit: " bytes a word", atMost: true},
-		{work: "the same, memory", against: "the maps' memory", value: bytes / r.median("Store"+million, "bytes/word", "maps"), target: 0.1, unit: "×", atMost: true},
-		{work: "the same, build", value: r.time("Store"+million, "index"), target: 1, unit: " s", atMost: true},
-		{work: "the same, build of 10⁷ words", against: "10⁶ words, where linear is 10×", target: 15, unit: "×", atMost: true,
-			value: r.time("Store ml uniform 256 8 10000000", "index") / r.time("Store"+million, "index")},
+		r.speedUp("`ml` `index`, A=256, n=8, m=10⁶, r=4", "Roaring", "Retrieve"+million+erase4, 200, "index", roarings...),
+		r.speedUp("the same, batched", "a Go map for each pattern", "Batch"+million+erase4, 3, "index", "maps"),
+		atMost("the same, memory", "", bytes, 80, " bytes a word"),
+		atMost("the same, memory", "the maps' memory", bytes/r.bytes(million, "maps"), 0.1, "×"),
+		atMost("the same, build", "", build, 1, " s"),
+		atMost("the same, build of 10⁷ words", "10⁶ words, where linear is 10×", r.time("Store"+tenMillion, "index")/build, 15, "×"),
+		all,
+		worst,
+		{work: "the same, geometric mean", against: "Roaring", value: mean, target: 30, unit: "×"},
+		{work: "the same", against: "Roaring by `FastAnd` alone", value: plainMean, target: 30, unit: "×"},
 	}
-	all, _ := r.across(large+": worst cell", "Roaring", 0, 1, "index", roarings...)
-	worst, mean := r.across("the same, where Roaring takes 1 µs or more: worst cell", "Roaring", 1e-6, 2, "index", roarings...)
-	mean.work, mean.target = "the same, geometric mean", 30
-	_, plain := r.across("", "Roaring by `FastAnd` alone", 1e-6, 0, "index", "roaring")
-	plain.work, plain.target = "the same", 30
-	goals = append(goals, all, worst, mean, plain)
 	for _, n := range []int{4, 8} {
-		c, work := cell(fmt.Sprintf(" ml uniform 256 %d 1000000", n)), fmt.Sprintf("`ml` `compact`, A=256, n=%d, m=10⁶", n)
+		set := fmt.Sprintf("/model=ml/set=uniform/A=256/n=%d/m=1000000", n)
+		work := fmt.Sprintf("`ml` `compact`, A=256, n=%d, m=10⁶, memory", n)
 		goals = append(goals,
-			goal{work: work + ", memory", against: "the entropy H", value: 8e6 * r.median("Store"+c, "bytes/word", "compact") / entropy(n), target: 1.06, unit: "×", atMost: true},
-			r.speedUp("the same, r=n/2", "`naive`", "Retrieve"+c+cell(fmt.Sprint(" erase", n/2)), 1, "compact", "naive"))
+			atMost(work, "the entropy H", r.bytes(set, "compact")/entropyBytes(n), 1.06, "×"),
+			r.speedUp("the same, r=n/2", "`naive`", fmt.Sprint("Retrieve", set, "/q=erase", n/2), 1, "compact", "naive"))
 	}
+	const hopfield = "`hopfield` `bitpacked`, 1,024 neurons, 100 patterns"
 	return append(goals,
 		r.speedUp(hopfield, "gonum, matrix form", "Retrieve"+lecture, 50, "bitpacked", "gonum-matrix"),
 		r.speedUp("the same", "gonum, overlap form", "Retrieve"+lecture, 5, "bitpacked", "gonum-overlap"),
 		r.speedUp("the same, batched", "NumPy, the better form", "Batch"+lecture, 2, "bitpacked", "numpy-matrix", "numpy-overlap"),
-		r.speedUp("`gbnn` `bitpacked`, A=256, n=8, m=15,000, r=4, batched", "NumPy", "Batch gbnn"+cliques+" erase4", 200, "bitpacked", "numpy"),
-		r.speedUp(nearest+", batched: `index`", "faiss flat", "Batch"+codes, 100, "index", "faiss-flat"),
+		r.speedUp("`gbnn` `bitpacked`, A=256, n=8, m=15,000, r=4, batched", "NumPy", "Batch"+cliques+erase4, 200, "bitpacked", "numpy"),
+		r.speedUp("`nearest`, 256 bits, m=10⁵, 26 flips, batched: `index`", "faiss flat", "Batch"+codes, 100, "index", "faiss-flat"),
 		r.speedUp("the same", "faiss multi-hash, which is not exact", "Batch"+codes, 2, "index", "faiss-multihash"),
 		r.speedUp("the same: `bitpacked`", "a plain Go popcount loop", "Batch"+codes, 2, "bitpacked", "popcount"),
 	)
 }
 
 func (r *results) ownGoals() []goal {
-	const naive = "`naive`"
-	packed := func(work string, c cell, target float64) goal {
-		return r.speedUp(work, naive, "Retrieve"+c, target, "bitpacked", "naive")
+	packed := func(work, workload string, target float64) goal {
+		return r.speedUp(work, "`naive`", "Retrieve"+workload, target, "bitpacked", "naive")
 	}
-	split := func(model string, c cell) goal {
-		return r.speedUp("`"+model+"` `parallel`, batched, 2 cores", "`bitpacked`", "Batch"+c, 1.7, "parallel", "bitpacked")
+	parallel := func(model, workload string) goal {
+		return r.speedUp("`"+model+"` `parallel`, batched, 2 cores", "`bitpacked`", "Batch"+workload, 1.7, "parallel", "bitpacked")
 	}
-	scans, _ := r.across("`ml` `bitpacked`, where `naive` takes 10 µs or more: worst cell", naive, 10e-6, 8, "bitpacked", "naive")
-	single, _ := r.across("`ml` `parallel`, single queries of 1 µs or more: worst cell", "`bitpacked`", 1e-6, 0.87, "parallel", "bitpacked")
-	const modelBytes = 28 * 256 * 256 / 8 // C(n, 2)·A² bits
+	storing := func(work, rule string) goal {
+		return atMost(work, "", r.time("Store/model=hopfield:rule="+rule+"/set=uniform/A=2/n=1024/m=200", "bitpacked"), 1, " s")
+	}
+	const scanWork = "`ml` `bitpacked`, where `naive` takes 10 µs or more: worst cell"
+	const singleWork = "`ml` `parallel`, single queries of 1 µs or more: worst cell"
+	scans, _ := r.across(scanWork, "`naive`", 10*microsecond, 8, "bitpacked", "naive")
+	single, _ := r.across(singleWork, "`bitpacked`", microsecond, 0.87, "parallel", "bitpacked")
+	const modelBytes = 28 * 256 * 256 / 8 / 15000.0 // a word, of C(n, 2)·A² bits in all
 	return []goal{
-		packed("`ml` `bitpacked`, A=256, n=8, m=10⁶, r=4", million+" erase4", 30),
-		{work: "the same, memory", value: r.median("Store"+million, "bytes/word", "bitpacked"), target: 10, unit: " bytes a word", atMost: true},
+		packed("`ml` `bitpacked`, A=256, n=8, m=10⁶, r=4", million+erase4, 30),
+		atMost("the same, memory", "", r.bytes(million, "bitpacked"), 10, " bytes a word"),
 		scans,
 		packed("`nearest` `bitpacked`, 256 bits, m=10⁵", codes, 100),
 		packed("`hopfield` `bitpacked`, 1,024 neurons, 100 patterns", lecture, 100),
-		packed("the same, `rule=dense`", cell(strings.Replace(lecture, "hopfield", "hopfield:rule=dense", 1)), 30),
-		{work: "storing 200 patterns of 1,024 neurons, `rule=storkey`", value: r.time("Store hopfield:rule=storkey uniform 2 1024 200", "bitpacked"), target: 1, unit: " s", atMost: true},
-		{work: "the same, `rule=projection`", value: r.time("Store hopfield:rule=projection uniform 2 1024 200", "bitpacked"), target: 1, unit: " s", atMost: true},
-		packed("`gbnn` `bitpacked`, A=256, n=8, m=15,000, r=4", " gbnn"+cliques+" erase4", 100),
-		packed("the same, `rule=sum-of-sum`", " gbnn:rule=sum-of-sum"+cliques+" erase4", 100),
-		{work: "the same, memory", against: "the model's bits", value: 15000 * r.median("Store gbnn"+cliques, "bytes/word", "bitpacked") / modelBytes, target: 2.2, unit: "×", atMost: true},
-		split("ml", million+" erase4"), split("nearest", codes), split("hopfield", lecture), split("gbnn", " gbnn"+cliques+" erase4"),
+		packed("the same, `rule=dense`", "/model=hopfield:rule=dense"+patterns, 30),
+		storing("storing 200 patterns of 1,024 neurons, `rule=storkey`", "storkey"),
+		storing("the same, `rule=projection`", "projection"),
+		packed("`gbnn` `bitpacked`, A=256, n=8, m=15,000, r=4", cliques+erase4, 100),
+		packed("the same, `rule=sum-of-sum`", "/model=gbnn:rule=sum-of-sum"+messages+erase4, 100),
+		atMost("the same, memory", "the model's bits", r.bytes(cliques, "bitpacked")/modelBytes, 2.2, "×"),
+		parallel("ml", million+erase4), parallel("nearest", codes), parallel("hopfield", lecture), parallel("gbnn", cliques+erase4),
 		single,
 	}
 }
 
 // speedUp compares ours with the fastest of theirs in one cell.
-func (r *results) speedUp(work, against string, c cell, target float64, ours string, theirs ...string) goal {
-	fast, slow := r.time(c, ours), r.time(c, theirs...)
-	return goal{work: work, against: against, value: slow / fast, target: target, unit: "×", detail: fmt.Sprintf(", %s to %s", seconds(fast), seconds(slow))}
+func (r *results) speedUp(work, against, cell string, target float64, ours string, theirs ...string) goal {
+	g, fast := goal{work: work, against: against, target: target, unit: "×"}, r.time(cell, ours)
+	g.lacksPython = slices.ContainsFunc(theirs, func(impl string) bool {
+		return slices.Contains(inPython, impl) && r.skipped[row{cell: cell, impl: impl}]
+	})
+	if !g.lacksPython {
+		slow := r.time(cell, theirs...)
+		g.value, g.detail = slow/fast, fmt.Sprintf(", %s to %s", seconds(fast), seconds(slow))
+	}
+	return g
 }
 
-// across gives the worst and the mean speed-up over the ml Retrieve cells in which theirs take at least floor.
-func (r *results) across(work, against string, floor, target float64, ours string, theirs ...string) (worst, mean goal) {
-	worst.value = math.NaN()
+// across gives the worst speed-up, and the geometric mean, over the ml Retrieve cells in which theirs take at least floor.
+func (r *results) across(work, against string, floor, target float64, ours string, theirs ...string) (worst goal, mean float64) {
 	logs, cells, short := 0.0, 0, 0
-	for _, c := range r.cells {
-		g := r.speedUp(work, against, c, target, ours, theirs...)
-		if !strings.HasPrefix(string(c), "Retrieve ml ") || math.IsNaN(g.value) || r.time(c, theirs...) < floor {
+	for _, cell := range r.cells {
+		name := benchname.Parse(cell)
+		v := name.Values()
+		if name[0] != "Retrieve" || v.Model != "ml" {
 			continue
 		}
-		if logs, cells = logs+math.Log(g.value), cells+1; g.value < target {
+		if slow := r.time(cell, theirs...); slow < floor {
+			continue
+		}
+		g := r.speedUp(work, against, cell, target, ours, theirs...)
+		logs += math.Log(g.value)
+		cells++
+		if g.value < target {
 			short++
 		}
-		if !(worst.value <= g.value) {
-			f := strings.Fields(string(c))
+		if cells == 1 || g.value < worst.value {
 			worst = g
-			worst.detail += fmt.Sprintf(" (%s, A=%s, n=%s, m=%s, %s)", f[2], f[3], f[4], f[5], f[6])
+			worst.detail += fmt.Sprintf(" (%s, A=%s, n=%s, m=%s, %s)", v.Set, v.Alphabet, v.Length, v.Count, v.Query)
 		}
 	}
+	if cells == 0 {
+		r.missing[fmt.Sprintf("a Retrieve cell of ml in which %s takes %s or more", against, seconds(floor))] = true
+	}
 	worst.detail += fmt.Sprintf("; %d of %d cells fall short", short, cells)
-	return worst, goal{against: against, value: math.Exp(logs / float64(cells)), unit: "×"}
+	return worst, math.Exp(logs / float64(cells))
 }
 
 func seconds(x float64) string {
 	if math.IsNaN(x) {
-		return ""
+		return "" // which benchunit cannot scale
 	}
 	return benchunit.Scale(x, benchunit.Decimal) + "s"
 }
 
-// entropy returns H for a million words of n bytes.
-func entropy(n int) float64 {
-	sets, err := theory.New(impls.Shape{Alphabet: 256, Length: n}, 1e6, 0)
+// entropyBytes returns H, in bytes a word, for a million words of n bytes.
+func entropyBytes(n int) float64 {
+	const words, byteBits = 1e6, 8
+	sets, err := theory.New(impls.Shape{Alphabet: 256, Length: n}, words, 0)
 	if err != nil {
 		panic(err)
 	}
-	return sets.Entropy()
+	return sets.Entropy() / byteBits / words
 }
