@@ -25,7 +25,7 @@ func (s *byteSize) Set(text string) error {
 	unit := byteUnits[strings.ToLower(text[len(digits):])]
 	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
 	bytes := number * unit
-	if err != nil || bytes < 1 || bytes >= math.MaxInt64 {
+	if err != nil || math.IsNaN(bytes) || bytes < 1 || bytes >= math.MaxInt64 {
 		return errors.New("want a size from 1 byte to under 8 EiB, such as 512MiB or 4GB")
 	}
 	*s = byteSize(bytes)
