@@ -65,7 +65,8 @@ func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
 // stirlingError returns ln x! - ln(√(2πx)·(x/e)ˣ), for x ≥ 1.
 func stirlingError(x float64) float64 {
-	if x < 50 {
+	const leastForSeries = 50 // from here on, three terms of Stirling's series are enough: 1/12x - 1/360x³ + 1/1260x⁵
+	if x < leastForSeries {
 		lnFactorial, _ := math.Lgamma(x + 1)
 		return lnFactorial - math.Log(2*math.Pi*x)/2 - x*(math.Log(x)-1)
 	}

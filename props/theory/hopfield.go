@@ -75,8 +75,9 @@ func (f Flip) chance(neurons, patterns int64) Number {
 // MeanFieldOverlap returns the largest solution of m = tanh(m/T): the overlap
 // that a large network with few patterns keeps at temperature T ≥ 0.
 func MeanFieldOverlap(temperature float64) float64 {
+	const halvings = 60 // more than the bits of a float64
 	low, high := 0.0, 1.0
-	for range 60 {
+	for range halvings {
 		if m := (low + high) / 2; temperature < 1 && m < math.Tanh(m/temperature) {
 			low = m
 		} else {

@@ -36,13 +36,15 @@ func (e Ensemble) load(count *big.Float) *big.Float { return quo(mul(count, e.fi
 func errorSeries(load *big.Float, ratio func(k int64) *big.Float) *big.Float {
 	// Past this load, the chance that a query fits no word is below e⁻⁴⁸ and drops out.
 	const saturated = 48
+	const sumBits = 80 // a term so far below the sum ends the series
 	if rounded(load) > saturated {
 		return sub(integer(1), quo(integer(1), load))
 	}
 	term := ratio(1)
-	sum := fresh().Set(term)
+	sum := newFloat().Set(term)
 	for k := int64(2); term.Sign() != 0; k++ {
-		if term = mul(term.Neg(term), ratio(k)); negligible(term, sum, 80) {
+		term = mul(newFloat().Neg(term), ratio(k))
+		if negligible(term, sum, sumBits) {
 			break
 		}
 		sum = add(sum, term)
@@ -68,6 +70,7 @@ func (e Ensemble) MaxCount(target float64) (largest, remark5 Number, err error) 
 // lastThat returns the last whole number that meets a condition which holds up
 // to start, and at 1, but not at end. Past 2⁵⁶ it finds the leading 56 bits.
 func lastThat(meets func(*big.Float) bool, start, end *big.Float) *big.Float {
+	const leadingBits = 56
 	one, two := integer(1), integer(2)
 	low := floor(start)
 	if low.Sign() == 0 {
@@ -80,7 +83,7 @@ func lastThat(meets func(*big.Float) bool, start, end *big.Float) *big.Float {
 	if high.Cmp(end) > 0 {
 		high = end
 	}
-	for gap := sub(high, low); gap.Cmp(one) > 0 && !negligible(gap, low, 56); gap = sub(high, low) {
+	for gap := sub(high, low); gap.Cmp(one) > 0 && !negligible(gap, low, leadingBits); gap = sub(high, low) {
 		if middle := floor(quo(add(low, high), two)); meets(middle) {
 			low = middle
 		} else {
@@ -95,5 +98,5 @@ func floor(x *big.Float) *big.Float {
 		return x
 	}
 	whole, _ := x.Int(nil)
-	return fresh().SetInt(whole)
+	return newFloat().SetInt(whole)
 }

@@ -16,7 +16,7 @@ type Number struct {
 }
 
 // A Number between these is held as a plain float64.
-const smallest, largest = 1e-300, 1e300
+const smallest, largest, largestExponent = 1e-300, 1e300, 300
 
 // Float returns x as a Number.
 func Float(x float64) Number { return Number{digits: x} }
@@ -52,7 +52,8 @@ func (n Number) MarshalJSON() ([]byte, error) { return []byte(n.String()), nil }
 func (n *Number) UnmarshalJSON(data []byte) (err error) {
 	text := strings.ToLower(string(data))
 	mantissa, exponent, _ := strings.Cut(text, "e")
-	if n.exponent, _ = strconv.ParseInt(exponent, 10, 64); -300 <= n.exponent && n.exponent <= 300 {
+	n.exponent, _ = strconv.ParseInt(exponent, 10, 64)
+	if -largestExponent <= n.exponent && n.exponent <= largestExponent {
 		mantissa, n.exponent = text, 0
 	}
 	n.digits, err = strconv.ParseFloat(mantissa, 64)
@@ -65,12 +66,12 @@ func number(x *big.Float) Number {
 	}
 	exponent := int(math.Floor(ln(x) / math.Ln10))
 	if exponent < 0 {
-		return Number{rounded(mul(x, power(integer(10), -exponent))), int64(exponent)}
+		return Number{digits: rounded(mul(x, power(integer(10), -exponent))), exponent: int64(exponent)}
 	}
-	return Number{rounded(quo(x, power(integer(10), exponent))), int64(exponent)}
+	return Number{digits: rounded(quo(x, power(integer(10), exponent))), exponent: int64(exponent)}
 }
 
-var ln10, _ = fresh().SetString("2.302585092994045684017991454684364207601101488628772976")
+var ln10, _ = newFloat().SetString("2.302585092994045684017991454684364207601101488628772976")
 
 // exp returns eˣ for x ≤ 0. It can lie below even a big.Float's range.
 func exp(x *big.Float) Number {
@@ -78,25 +79,25 @@ func exp(x *big.Float) Number {
 		return Float(near)
 	}
 	exponent, _ := quo(x, ln10).Int64()
-	return Number{math.Exp(rounded(sub(x, mul(integer(exponent-1), ln10)))), exponent - 1}
+	return Number{digits: math.Exp(rounded(sub(x, mul(integer(exponent-1), ln10)))), exponent: exponent - 1}
 }
 
 // precision leaves 120 bits after the 70 that the longest alternating sum cancels.
 const precision = 192
 
-func fresh() *big.Float              { return new(big.Float).SetPrec(precision) }
-func integer(x int64) *big.Float     { return fresh().SetInt64(x) }
-func exact(x float64) *big.Float     { return fresh().SetFloat64(x) }
-func mul(x, y *big.Float) *big.Float { return fresh().Mul(x, y) }
-func quo(x, y *big.Float) *big.Float { return fresh().Quo(x, y) }
-func add(x, y *big.Float) *big.Float { return fresh().Add(x, y) }
+func newFloat() *big.Float           { return new(big.Float).SetPrec(precision) }
+func integer(x int64) *big.Float     { return newFloat().SetInt64(x) }
+func exact(x float64) *big.Float     { return newFloat().SetFloat64(x) }
+func mul(x, y *big.Float) *big.Float { return newFloat().Mul(x, y) }
+func quo(x, y *big.Float) *big.Float { return newFloat().Quo(x, y) }
+func add(x, y *big.Float) *big.Float { return newFloat().Add(x, y) }
 
 // sub passes over a y too small to matter, which big.Float would first align with x bit by bit.
 func sub(x, y *big.Float) *big.Float {
 	if x.Sign() != 0 && negligible(y, x, precision) {
 		return x
 	}
-	return fresh().Sub(x, y)
+	return newFloat().Sub(x, y)
 }
 
 // negligible reports whether x is 0 or lies more than so many bits below y.
@@ -110,7 +111,7 @@ func rounded(x *big.Float) float64 {
 }
 
 func ln(x *big.Float) float64 {
-	mantissa := fresh()
+	mantissa := newFloat()
 	exponent := x.MantExp(mantissa)
 	return math.Log(2*rounded(mantissa)) + float64(exponent-1)*math.Ln2
 }

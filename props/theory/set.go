@@ -65,7 +65,12 @@ type formSlot struct {
 }
 
 func newFormTable(set *impls.Set) formTable {
-	t := formTable{set, make([]uint64, set.Shape().Length), make([]uint64, set.Len()), make([]formSlot, 2<<bits.Len(uint(set.Len())))}
+	t := formTable{
+		set:         set,
+		multipliers: make([]uint64, set.Shape().Length),
+		whole:       make([]uint64, set.Len()),
+		slots:       make([]formSlot, 2<<bits.Len(uint(set.Len()))), // under half full
+	}
 	rng := fixtures.NewRand(0)
 	for i := range t.multipliers {
 		t.multipliers[i] = rng.Uint64()
@@ -90,10 +95,10 @@ func (t formTable) lostWeight(positions []int, areErased bool) (lost float64) {
 		if areErased {
 			hash = t.whole[rank] - hash
 		}
-		for at := (hash ^ hash>>32) * 0x9E3779B97F4A7C15 >> 31; ; at++ {
+		for at := firstSlot(hash); ; at++ {
 			slot := &t.slots[at&mask]
 			if slot.rank == 0 {
-				*slot = formSlot{uint32(hash), int32(rank + 1)}
+				*slot = formSlot{check: uint32(hash), rank: int32(rank + 1)}
 				break
 			}
 			if slot.check == uint32(hash) && sameForm(word, t.set.Word(int(slot.rank-1)), positions, areErased) {
@@ -103,6 +108,12 @@ func (t formTable) lostWeight(positions []int, areErased bool) (lost float64) {
 		}
 	}
 	return lost
+}
+
+// firstSlot is Fibonacci hashing. It keeps the top 33 bits, which are enough for the largest set's table.
+func firstSlot(hash uint64) uint64 {
+	const goldenRatio, slotBits = 0x9E3779B97F4A7C15, 33
+	return (hash ^ hash>>32) * goldenRatio >> (64 - slotBits)
 }
 
 func sameForm(a, b impls.Word, positions []int, areErased bool) bool {

@@ -39,9 +39,10 @@ func New(shape impls.Shape, count int64, erased int) (Ensemble, error) {
 		return Ensemble{}, fmt.Errorf("count is %d, want 1 or more", count)
 	}
 	alphabet := integer(int64(shape.Alphabet))
-	e := Ensemble{shape, count, erased, power(alphabet, shape.Length), power(alphabet, erased)}
+	e := Ensemble{shape: shape, count: count, erased: erased, space: power(alphabet, shape.Length), fitting: power(alphabet, erased)}
 	if integer(count).Cmp(e.space) > 0 {
-		return Ensemble{}, fmt.Errorf("there are only %.0f words with A=%d and n=%d, so no set has %d", e.space, shape.Alphabet, shape.Length, count)
+		return Ensemble{}, fmt.Errorf("there are only %.0f words with A=%d and n=%d, so no set has %d",
+			e.space, shape.Alphabet, shape.Length, count)
 	}
 	return e, nil
 }
@@ -59,12 +60,13 @@ func (e Ensemble) GBNNDensity() float64 {
 // active, 1 - (1 - d^(n-r))^((A-1)r). It takes the edges as independent, and so
 // runs 1 to 3 points low at middle loads.
 func (e Ensemble) GBNNAmbiguity() Number {
-	rivals := float64(e.shape.Alphabet-1) * float64(e.erased)
+	wrongNeurons := float64(e.shape.Alphabet-1) * float64(e.erased)
 	survives := power(exact(e.GBNNDensity()), e.shape.Length-e.erased)
-	if rivals == 0 || rounded(survives) < 1e-100 {
-		return number(mul(survives, exact(rivals)))
+	const tiny = 1e-100 // below this the first-order term has every digit, and it keeps them past float64's range
+	if wrongNeurons == 0 || rounded(survives) < tiny {
+		return number(mul(survives, exact(wrongNeurons)))
 	}
-	return Float(atLeastOne(rounded(survives), rivals))
+	return Float(atLeastOne(rounded(survives), wrongNeurons))
 }
 
 // atLeastOne returns 1 - (1 - chance)^tries.

@@ -44,8 +44,8 @@ func ensemble(alphabet, length int, count int64, erased int) Ensemble {
 // agree fails unless got has want's first 8 significant digits.
 func agree(t *testing.T, what string, got Number, want *big.Float) {
 	t.Helper()
-	value, _ := fresh().SetString(got.String())
-	if gap := fresh().Sub(value, want); gap.Abs(gap).Cmp(mul(want, exact(5e-9))) > 0 {
+	value, _ := newFloat().SetString(got.String())
+	if gap := newFloat().Sub(value, want); gap.Abs(gap).Cmp(mul(want, exact(5e-9))) > 0 {
 		t.Errorf("%s is %v, want %v", what, got, number(want))
 	}
 }
@@ -153,14 +153,14 @@ func TestLectureFigures(t *testing.T) {
 func TestModelFormulas(t *testing.T) {
 	e := ensemble(4, 3, 7, 1)
 	density := 1 - math.Pow(15.0/16, 7)
-	c, rivals := 64.0/7, 3.0
+	c, wrongNeurons := 64.0/7, 3.0
 	for name, pair := range map[string][2]float64{
 		"list":          {e.ListBits(), 42},
 		"hopfield":      {e.HopfieldBits(), 45},
 		"gbnn":          {e.GBNNBits(), 48},
 		"dense entropy": {e.DenseEntropy(), 7 * (c*math.Log2(c) - (c-1)*math.Log2(c-1))},
 		"density":       {e.GBNNDensity(), density},
-		"ambiguity":     {e.GBNNAmbiguity().Float64(), 1 - math.Pow(1-density*density, rivals)},
+		"ambiguity":     {e.GBNNAmbiguity().Float64(), 1 - math.Pow(1-density*density, wrongNeurons)},
 	} {
 		agree(t, name, Float(pair[0]), exact(pair[1]))
 	}
@@ -168,7 +168,9 @@ func TestModelFormulas(t *testing.T) {
 }
 
 func TestNumberSurvivesJSON(t *testing.T) {
-	for _, n := range []Number{{}, Float(0.1), Float(1e15), {2.5, -1233}, {1.25, 400}, must(ExactSelfCoupled.Chance(32, 1e15))} {
+	for _, n := range []Number{
+		{}, Float(0.1), Float(1e15), {digits: 2.5, exponent: -1233}, {digits: 1.25, exponent: 400}, must(ExactSelfCoupled.Chance(32, 1e15)),
+	} {
 		var back Number
 		if err := json.Unmarshal(must(json.Marshal(n)), &back); err != nil || back != n {
 			t.Errorf("%v comes back as %v, %v", n, back, err)
@@ -191,7 +193,8 @@ func TestSetError(t *testing.T) {
 	const length = 7
 	theorem6 := must(fixtures.Theorem6(impls.Shape{Alphabet: 3, Length: length}))
 	for erased := range length + 1 {
-		agree(t, fmt.Sprint("Theorem 6 with r=", erased), Float(must(SetError(t.Context(), theorem6, erased))), exact(float64(max(0, erased-1))/length))
+		got := must(SetError(t.Context(), theorem6, erased))
+		agree(t, fmt.Sprint("Theorem 6 with r=", erased), Float(got), exact(float64(max(0, erased-1))/length))
 	}
 	// Erasing the last symbol loses the two light words, and no other erasure loses any.
 	weighted := must(impls.NewSet(impls.Shape{Alphabet: 3, Length: 2}, []impls.Word{{0, 0}, {0, 1}, {0, 2}}, []float64{1, 1, 5}))

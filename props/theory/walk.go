@@ -10,6 +10,7 @@ import (
 func lnWalkTail(steps, end *big.Float) *big.Float {
 	// The saddle point's relative error is below 1/steps, and the sum takes about 5·√steps terms.
 	const longestSummed = 1e8
+	const lostInRounding = 1e-17 // a term of this share leaves a float64 sum as it is
 	n, x := rounded(steps), rounded(end)
 	switch {
 	case steps.Cmp(end) == 0:
@@ -19,7 +20,7 @@ func lnWalkTail(steps, end *big.Float) *big.Float {
 	}
 	ups, downs := (n+x)/2, (n-x)/2
 	sum := 1.0 // of the terms of the tail, over the first
-	for term, k := 1.0, 0.0; term > 1e-17*sum; k++ {
+	for term, k := 1.0, 0.0; term > lostInRounding*sum; k++ {
 		term *= (downs - k) / (ups + k + 1)
 		sum += term
 	}
@@ -42,13 +43,15 @@ func lnSaddlePoint(steps, edge *big.Float) *big.Float {
 // deviance returns n·((1+t)·ln(1+t) + (1-t)·ln(1-t)) for t = x/n, which takes the
 // place of the normal law's x²/n, and by what share it exceeds that.
 func deviance(n, x *big.Float) (square *big.Float, excess float64) {
+	// The closed form cancels for a small t, and its series is slow for a large one.
+	const largestForSeries, seriesBits = 0.75, 120
 	drift := quo(x, n)
-	if t := rounded(drift); t > 0.75 {
+	if t := rounded(drift); t > largestForSeries {
 		each := (1+t)*math.Log1p(t) + (1-t)*math.Log1p(-t)
 		return mul(n, exact(each)), each/(t*t) - 1
 	}
 	ratio, sum := mul(drift, drift), integer(0)
-	for k, term := int64(2), ratio; !negligible(term, ratio, 120); k, term = k+1, mul(term, ratio) {
+	for k, term := int64(2), ratio; !negligible(term, ratio, seriesBits); k, term = k+1, mul(term, ratio) {
 		sum = add(sum, quo(term, integer(k*(2*k-1))))
 	}
 	return mul(mul(x, drift), add(sum, integer(1))), rounded(sum)
@@ -61,7 +64,8 @@ func lnNormal(square *big.Float, factor float64) *big.Float {
 
 // millsRatio returns the normal law's tail past z over its density at z.
 func millsRatio(z float64) float64 {
-	if z < 30 {
+	const leastForFraction = 30 // erfc soon underflows, and Laplace's continued fraction has converged
+	if z < leastForFraction {
 		return math.Sqrt(math.Pi/2) * math.Erfc(z/math.Sqrt2) * math.Exp(z*z/2)
 	}
 	return 1 / (z + 1/(z+2/(z+3/(z+4/(z+5/z)))))
