@@ -18,6 +18,7 @@ import (
 	"github.com/mlam/mlam/reports/internal/compare/turns"
 	"github.com/mlam/mlam/reports/internal/compare/verdict"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
+	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
 
 // A side is one version of the module, in a folder of its own.
@@ -41,12 +42,12 @@ type binary struct {
 	pkg       string
 	dirInTree string // from the root of the repository
 	path      string
-	reach     reach
+	usage     usage
 	checksum  string // of the first build
 
-	takeTurns  bool // it is built with the overlay
-	staysAlone bool // it cannot run while the other side does
-	hasMet     bool // it has run while the other side did
+	hasOverlay     bool // so it can take turns
+	runsAlone      bool // it cannot run while the other side does
+	hasRunTogether bool // it has run while the other side did
 }
 
 func (s *side) String() string { return fmt.Sprintf("%s (%s)", s.name, s.version.Name) }
@@ -76,16 +77,16 @@ func (s *side) build(ctx context.Context) error {
 		case !hasBenchmarks(p):
 			continue
 		}
-		b := &binary{side: s, pkg: p.ImportPath, reach: reachOf(s.copy, p.ImportPath), takeTurns: s.overlay != ""}
+		b := &binary{side: s, pkg: p.ImportPath, usage: usageOf(s.copy, p.ImportPath), hasOverlay: s.overlay != ""}
 		b.path = filepath.Join(s.scratch, fmt.Sprintf("%d.test.exe", len(s.binaries))) // Windows needs the extension
 		if err := b.buildFirst(ctx, p.Dir); err != nil {
 			return fmt.Errorf("does not compile: %w", err)
 		}
-		if !b.takeTurns {
+		if !b.hasOverlay {
 			s.header.Note(verdict.NoteKey, "With "+s.env.GOVERSION+" each turn is a fresh process, which is slower.")
 		}
-		if b.reach.fixedPort {
-			b.staysAlone = true
+		if b.usage.fixedPort {
+			b.runsAlone = true
 			s.header.Note(verdict.NoteKey, b.pkg+" seems to listen on a fixed port, so each turn is a fresh process, which is slower.")
 		}
 		s.binaries = append(s.binaries, b)
@@ -115,28 +116,31 @@ func (s *side) findToolchain(ctx context.Context) error {
 	s.header.Note("go", s.env.GOVERSION)
 	// Go allows no overlay in the module cache, where it keeps a toolchain that it fetched itself.
 	root, link := s.env.GOROOT, filepath.Join(s.scratch, "goroot")
-	if strings.HasPrefix(root, s.env.GOMODCACHE) && os.Symlink(root, link) == nil {
-		root, s.goTool = link, filepath.Join(link, "bin", "go")
-		s.place.Env = append(s.place.Env, "GOROOT="+link, "GOTOOLCHAIN=local")
+	if strings.HasPrefix(root, s.env.GOMODCACHE) {
+		if err := os.Symlink(root, link); err == nil {
+			root, s.goTool = link, filepath.Join(link, "bin", "go")
+			s.place.Env = append(s.place.Env, "GOROOT="+link, "GOTOOLCHAIN=local")
+		}
 	}
 	s.overlay, _ = turns.WriteOverlay(root, filepath.Join(s.scratch, "overlay")) // without it, each turn is a process
 	return nil
 }
 
 func (b *binary) buildFirst(ctx context.Context, dir string) (err error) {
-	if b.dirInTree, err = filepath.Rel(b.side.copy.Root, dir); err != nil {
+	b.dirInTree, err = filepath.Rel(b.side.copy.Root, dir)
+	if err != nil {
 		return err
 	}
 	const firstLayout = 1
 	err = b.link(ctx, firstLayout)
-	if err != nil && b.takeTurns {
-		b.takeTurns = false // a later Go may not compile the overlay
+	if err != nil && b.hasOverlay {
+		b.hasOverlay = false // a later Go may not compile the overlay
 		err = b.link(ctx, firstLayout)
 	}
 	if err != nil {
 		return err
 	}
-	b.checksum, err = checksum(b.path)
+	b.checksum, err = outdir.SumFile(b.path)
 	return err
 }
 
@@ -156,10 +160,10 @@ func (b *binary) link(ctx context.Context, layout int32) error {
 		linkFlags += fmt.Sprintf(" -randlayout=%d -funcalign=64", layout)
 	}
 	args := []string{"test", "-c", "-vet=off", "-buildvcs=false", "-ldflags=" + strings.TrimSpace(linkFlags), "-o", b.path}
-	if !b.reach.ownPath && !strings.Contains(s.env.GOFLAGS, "-trimpath") {
+	if !b.usage.ownPath && !strings.Contains(s.env.GOFLAGS, "-trimpath") {
 		args = append(args, "-trimpath") // so that the build cache serves both sides, and the next comparison
 	}
-	if b.takeTurns {
+	if b.hasOverlay {
 		args = append(args, "-overlay="+s.overlay)
 	}
 	// With no build ID, go could take the last binary for up to date.

@@ -48,10 +48,11 @@ func Run(ctx context.Context, o Options) (_ *verdict.Comparison, err error) {
 	if err != nil {
 		return nil, err
 	}
-	sides := [2]*side{{name: "base"}, {name: "head"}}
-	if sides[0].version, sides[1].version, err = tree.Range(ctx, o.Base, o.Head); err != nil {
+	base, head, err := tree.Range(ctx, o.Base, o.Head)
+	if err != nil {
 		return nil, err
 	}
+	sides := [2]*side{{name: "base", version: base}, {name: "head", version: head}}
 	scratch, err := os.MkdirTemp("", "mlam-")
 	if err != nil {
 		return nil, err
@@ -72,12 +73,13 @@ func Run(ctx context.Context, o Options) (_ *verdict.Comparison, err error) {
 		s.header.Note(verdict.PairedKey, pairing)
 		s.header.Note("seed", fmt.Sprint(o.Seed))
 	}
-	contests, err := findContests(ctx, sides, o)
+	benchmarks, err := findBenchmarks(ctx, sides, o)
 	if err != nil {
 		return nil, err
 	}
 	r := &round{Options: o, sides: sides, rng: fixtures.NewRand(o.Seed)}
-	s := &schedule{Options: o, headers: [2]*benchfile.File{sides[0].header, sides[1].header}, contests: contests, play: r.play, now: time.Now}
+	headers := [2]*benchfile.File{sides[0].header, sides[1].header}
+	s := &schedule{Options: o, headers: headers, benchmarks: benchmarks, round: r.run, now: time.Now}
 	return s.measure(ctx)
 }
 
@@ -99,13 +101,13 @@ func (s *side) prepare(ctx context.Context, tree *snapshot.Tree, against snapsho
 	return s.build(ctx)
 }
 
-// findContests returns the benchmarks to sample. It notes those of unchanged packages in the headers.
-func findContests(ctx context.Context, sides [2]*side, o Options) (contests []*contest, err error) {
+// findBenchmarks returns the benchmarks to sample. It notes those of unchanged packages in the headers.
+func findBenchmarks(ctx context.Context, sides [2]*side, o Options) (benchmarks []*benchmark, err error) {
 	changes, err := differenceOf(sides[0].copy, sides[1].copy)
 	if err != nil {
 		return nil, err
 	}
-	byID := map[benchfile.ID]*contest{}
+	byID := map[benchfile.ID]*benchmark{}
 	for i, s := range sides {
 		matches := 0
 		for _, b := range s.binaries {
@@ -126,8 +128,8 @@ func findContests(ctx context.Context, sides [2]*side, o Options) (contests []*c
 					continue
 				}
 				if byID[id] == nil {
-					byID[id] = &contest{pkg: b.pkg, name: name}
-					contests = append(contests, byID[id])
+					byID[id] = &benchmark{pkg: b.pkg, name: name}
+					benchmarks = append(benchmarks, byID[id])
 				}
 				byID[id].sides = append(byID[id].sides, i)
 			}
@@ -136,5 +138,5 @@ func findContests(ctx context.Context, sides [2]*side, o Options) (contests []*c
 			return nil, fmt.Errorf("%v: no benchmark matches --bench %q in the packages of --pkg", s, o.Bench)
 		}
 	}
-	return contests, nil
+	return benchmarks, nil
 }

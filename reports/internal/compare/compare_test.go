@@ -133,14 +133,14 @@ func TestWorkingTreeAgainstACommit(t *testing.T) {
 		".gitattributes":   "names export-ignore\n",
 		"deleted.txt":      "",
 	})
-	must(t, gomodule.Dir(filepath.Join(string(dir), "..", "outside")).Write(map[string]string{"go.mod": "module outside\n", "outside.go": "package outside\n"}))
+	must(t, dir.Write(map[string]string{"../outside/go.mod": "module outside\n", "../outside/outside.go": "package outside\n"}))
 	must(t, dir.Write(map[string]string{"sub/names": "a+(b|c)/n=1 110\na+(b|c)/n=10 102\nnew 1\n"}))
 	must(t, os.Remove(filepath.Join(string(dir), "deleted.txt")))
 	must(t, os.Rename(filepath.Join(string(dir), "sub", "work_test.go"), filepath.Join(string(dir), "sub", "untracked_test.go")))
 	before := contents(t, string(dir))
 
 	o := options(dir)
-	o.Dir, o.Budget = filepath.Join(o.Dir, "sub"), time.Hour
+	o.Dir = filepath.Join(o.Dir, "sub")
 	comparison, err := Run(t.Context(), o)
 	must(t, err)
 
@@ -180,10 +180,10 @@ func TestMissingRevision(t *testing.T) {
 	git(t, dir, "clone", "--no-local", ".", "../full")
 	git(t, dir, "clone", "--no-local", "--depth=1", ".", "../shallow")
 	for _, c := range []struct{ clone, revision, want string }{
-		{"full", "nowhere", `"nowhere" does not exist`},
-		{"full", "other", `"origin/other" does`},
-		{"full", "go.mod", "--files"},
-		{"shallow", "main~1", "shallow clone"},
+		{clone: "full", revision: "nowhere", want: `"nowhere" does not exist`},
+		{clone: "full", revision: "other", want: `"origin/other" does`},
+		{clone: "full", revision: "go.mod", want: "--files"},
+		{clone: "shallow", revision: "main~1", want: "shallow clone"},
 	} {
 		o := options(gomodule.Dir(filepath.Join(string(dir), "..", c.clone)))
 		o.Base = c.revision
@@ -266,7 +266,8 @@ func TestSidesThatCannotRunTogetherRunApart(t *testing.T) {
 	o.Budget = time.Millisecond
 	comparison, err := Run(t.Context(), o)
 	must(t, err)
-	if text := comparison.Text(); !regexp.MustCompile(`regression +Allocate +allocs/op +1 +5 `).MatchString(text) || !strings.Contains(text, "fresh process") {
+	text := comparison.Text()
+	if !regexp.MustCompile(`regression +Allocate +allocs/op +1 +5 `).MatchString(text) || !strings.Contains(text, "fresh process") {
 		t.Errorf("got\n%s", text)
 	}
 }

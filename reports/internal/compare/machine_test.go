@@ -13,7 +13,7 @@ import (
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
-// A machine simulates benchmarks and a clock, so that the real meetings, checks,
+// A machine simulates benchmarks and a clock, so that the real samplers, checks,
 // schedule and verdict can be tried hundreds of times, on costs that are known.
 type machine struct {
 	benchmarks [][2]program // of base and head
@@ -72,7 +72,7 @@ func (s *simulated) run(iterations int, extra float64) (turns.Turn, error) {
 	return turns.Turn{Cost: turns.Cost{Nanoseconds: cost}, Wall: wall, Loops: !s.usesN}, nil
 }
 
-// Two sides enter a benchmark at once, so Call(1) and Open must take the machine in turn.
+// Two sides set up a benchmark at once, so Call(1) and Open must take the machine in turn.
 var machineLock = make(chan struct{}, 1)
 
 func (s *simulated) Call(iterations int) (turns.Turn, error) {
@@ -100,26 +100,26 @@ func (m *machine) compare(t *testing.T, seed uint64, threshold float64, budget t
 		s.headers[side] = &benchfile.File{}
 		s.headers[side].Note(verdict.PairedKey, "simulated")
 	}
-	programs := map[*contest][2]program{}
+	programs := map[*benchmark][2]program{}
 	for i, pair := range m.benchmarks {
-		s.contests = append(s.contests, &contest{pkg: "simulated", name: fmt.Sprint("B", i), sides: []int{0, 1}})
-		programs[s.contests[i]] = pair
+		s.benchmarks = append(s.benchmarks, &benchmark{pkg: "simulated", name: fmt.Sprint("B", i), sides: []int{0, 1}})
+		programs[s.benchmarks[i]] = pair
 	}
 	r := &round{rng: rand.New(rand.NewPCG(seed, 5))}
-	s.play = func(_ context.Context, due []*contest, goOn func() bool) error {
+	s.round = func(_ context.Context, due []*benchmark, hasTimeLeft func() bool) error {
 		const linking = 100 * time.Millisecond
 		m.clock = m.clock.Add(linking)
 		for _, c := range due {
-			if !goOn() {
+			if !hasTimeLeft() {
 				break
 			}
 			var processes [2]simulated
 			for side, p := range programs[c] {
 				processes[side] = simulated{program: p, machine: m, speed: math.Exp(m.noise / math.Sqrt2 * m.rng.NormFloat64())}
 			}
-			meeting := r.newMeeting([]runner{&processes[0], &processes[1]})
-			processes[meeting.order[0]].speed *= 1 - m.firstWins
-			if err := c.play(meeting, s.headers[0]); err != nil {
+			sampler := r.newSampler([]runner{&processes[0], &processes[1]})
+			processes[sampler.order[0]].speed *= 1 - m.firstWins
+			if err := c.addRound(sampler, s.headers[0]); err != nil {
 				return err
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/reports/internal/compare/process"
 	"github.com/mlam/mlam/reports/internal/compare/turns"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
@@ -46,12 +47,12 @@ func (b *binary) discover(ctx context.Context, o Options) (names []string, err e
 	return names, nil
 }
 
-// firstLevels matches the parts of a -bench pattern that are for sub-benchmarks, and what may hide a slash.
-var firstLevels = regexp.MustCompile(`\\.|\[[^]]*]|\([^)]*\)|/(?:\\.|\[[^]]*]|\([^)]*\)|[^|])*`)
+// patternTokens matches the parts of a -bench pattern that are for sub-benchmarks, and what may hide a slash.
+var patternTokens = regexp.MustCompile(`\\.|\[[^]]*]|\([^)]*\)|/(?:\\.|\[[^]]*]|\([^)]*\)|[^|])*`)
 
 // list returns the top-level benchmarks that a pattern selects, and runs none.
 func (b *binary) list(ctx context.Context, o Options) (names []string, err error) {
-	pattern := firstLevels.ReplaceAllStringFunc(o.Bench, func(part string) string {
+	pattern := patternTokens.ReplaceAllStringFunc(o.Bench, func(part string) string {
 		if part[0] == '/' {
 			return ""
 		}
@@ -63,7 +64,7 @@ func (b *binary) list(ctx context.Context, o Options) (names []string, err error
 	if err != nil {
 		return nil, fmt.Errorf("the test binary of %s failed: %w", b.pkg, err)
 	}
-	for _, name := range announcement.FindAllString(out, -1) {
+	for _, name := range nameLine.FindAllString(out, -1) {
 		names = append(names, strings.TrimPrefix(name, "Benchmark"))
 	}
 	return names, nil
@@ -71,8 +72,8 @@ func (b *binary) list(ctx context.Context, o Options) (names []string, err error
 
 // callAlone is a call of one benchmark in a fresh process, for a binary that cannot take turns.
 func (b *binary) callAlone(ctx context.Context, name string, iterations int, timeout time.Duration) (turns.Turn, error) {
-	start, pattern := time.Now(), "^Benchmark"+strings.ReplaceAll(regexp.QuoteMeta(name), "/", "$/^")+"$"
-	file, err := b.run(ctx, pattern, iterations, timeout)
+	start := time.Now()
+	file, err := b.run(ctx, benchname.Pattern(name), iterations, timeout)
 	if err != nil {
 		return turns.Turn{}, fmt.Errorf("%v: %w", b.side, err)
 	}
@@ -81,9 +82,9 @@ func (b *binary) callAlone(ctx context.Context, name string, iterations int, tim
 		return turns.Turn{}, fmt.Errorf("%v: Benchmark%s gave no result when run alone in %s", b.side, name, b.pkg)
 	}
 	t, n := turns.Turn{Wall: time.Since(start), Metrics: result.Printed()}, float64(iterations)
-	t.Cost = turns.Cost{Nanoseconds: n * t.Metrics[timeUnit], Allocs: n * t.Metrics[allocsUnit], Bytes: n * t.Metrics[bytesUnit]}
-	t.Processed = int64(math.Round(t.Metrics[rateUnit] * t.Metrics[timeUnit] / 1000))
-	for _, unit := range []string{timeUnit, rateUnit, allocsUnit, bytesUnit} {
+	t.Cost = turns.Cost{Nanoseconds: n * t.Metrics[timeUnit], Allocs: n * t.Metrics[benchfile.Allocs], Bytes: n * t.Metrics[benchfile.Bytes]}
+	t.Processed = int64(math.Round(t.Metrics[rateUnit] * t.Metrics[timeUnit] / byteANanosecond))
+	for _, unit := range []string{timeUnit, rateUnit, benchfile.Allocs, benchfile.Bytes} {
 		delete(t.Metrics, unit)
 	}
 	return t, nil
@@ -94,17 +95,14 @@ var errHung = errors.New("hung")
 func (b *binary) run(ctx context.Context, pattern string, iterations int, timeout time.Duration) (*benchfile.File, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	log := &transcript{timeout: timeout, watchdog: time.AfterFunc(timeout, func() { cancel(errHung) })}
+	log := &outputLog{timeout: timeout, watchdog: time.AfterFunc(timeout, func() { cancel(errHung) })}
 	defer log.watchdog.Stop()
 
 	// -test.v announces each benchmark before it runs, which names one that hangs or crashes.
 	cmd := b.place().Command(ctx, b.path, "-test.run=^$", "-test.v", "-test.paniconexit0", "-test.count=1", "-test.benchmem",
 		fmt.Sprint("-test.cpu=", procs), "-test.bench="+pattern, fmt.Sprint("-test.benchtime=", iterations, "x"))
 	cmd.Stdout, cmd.Stderr = log, log
-	err := cmd.Start()
-	if err == nil {
-		err = process.Wait(cmd)
-	}
+	err := process.Run(cmd)
 	if err == nil {
 		// The package is known, whatever the benchmarks print.
 		file, parseErr := benchfile.Parse(b.pkg, "pkg: "+b.pkg+"\n"+packageLine.ReplaceAllString(log.text.String(), ""))
@@ -122,13 +120,13 @@ func (b *binary) run(ctx context.Context, pattern string, iterations int, timeou
 }
 
 var (
-	packageLine  = regexp.MustCompile(`(?m)^pkg: .*`)
-	announcement = regexp.MustCompile(`(?m)^Benchmark\S*$`)
+	packageLine = regexp.MustCompile(`(?m)^pkg: .*`)
+	nameLine    = regexp.MustCompile(`(?m)^Benchmark\S*$`)
 )
 
-// A transcript collects what a test binary prints, and gives each benchmark
+// An outputLog collects what a test binary prints, and gives each benchmark
 // that it announces a full timeout.
-type transcript struct {
+type outputLog struct {
 	text     bytes.Buffer
 	timeout  time.Duration
 	watchdog *time.Timer
@@ -137,34 +135,34 @@ type transcript struct {
 // mostOutput bounds the memory that a benchmark stuck in a printing loop takes.
 const mostOutput = 256 << 20
 
-func (t *transcript) Write(p []byte) (int, error) {
-	if t.text.Len() > mostOutput {
+func (l *outputLog) Write(p []byte) (int, error) {
+	if l.text.Len() > mostOutput {
 		return 0, fmt.Errorf("it printed more than %d MiB", mostOutput>>20)
 	}
-	if bytes.Contains(p, []byte("Benchmark")) && announcement.Match(p) {
-		t.watchdog.Reset(t.timeout)
+	if bytes.Contains(p, []byte("Benchmark")) && nameLine.Match(p) {
+		l.watchdog.Reset(l.timeout)
 	}
-	return t.text.Write(p)
+	return l.text.Write(p)
 }
 
 // failure returns the first benchmark that failed, and what it printed.
-func (t *transcript) failure() (name, said string) {
-	end := bytes.Index(t.text.Bytes(), []byte("--- FAIL: "))
+func (l *outputLog) failure() (name, said string) {
+	end := bytes.Index(l.text.Bytes(), []byte("--- FAIL: "))
 	if end < 0 {
-		return t.last(t.text.Len())
+		return l.last(l.text.Len())
 	}
-	name, said = t.last(end)
-	if next := announcement.FindStringIndex(said); next != nil {
+	name, said = l.last(end)
+	if next := nameLine.FindStringIndex(said); next != nil {
 		said = said[:next[0]]
 	}
 	return name, said
 }
 
 // last returns the last benchmark announced before an offset, and all that followed.
-func (t *transcript) last(end int) (name, said string) {
-	text := t.text.String()
+func (l *outputLog) last(end int) (name, said string) {
+	text := l.text.String()
 	said = text
-	if all := announcement.FindAllStringIndex(text[:end], -1); all != nil {
+	if all := nameLine.FindAllStringIndex(text[:end], -1); all != nil {
 		at := all[len(all)-1]
 		name, said = text[at[0]:at[1]], text[at[1]:]
 	}

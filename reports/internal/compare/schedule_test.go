@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/mlam/mlam/reports/internal/compare/verdict"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 )
 
 // alike returns so many benchmarks, of which head slows the first.
@@ -30,7 +31,8 @@ func TestFalseAlarmRate(t *testing.T) {
 				alarms++
 			}
 		}
-		if t.Logf("%s: %d alarms in %d", name, alarms, runs); alarms > runs/20 {
+		t.Logf("%s: %d alarms in %d", name, alarms, runs)
+		if alarms > runs/20 {
 			t.Fail()
 		}
 	}
@@ -45,7 +47,7 @@ func TestPower(t *testing.T) {
 	}{
 		{benchmarks: 10, noise: 0.01, budget: 4 * time.Second},
 		{benchmarks: 10, noise: 0.06, budget: 10 * time.Second},
-		{benchmarks: 60, noise: 0.02, budget: 6 * time.Second}, // too short for any verdict, unless the suspects get more
+		{benchmarks: 60, noise: 0.02, budget: 6 * time.Second}, // too short for any verdict, unless the likely regressions get more
 	} {
 		m, named := machine{benchmarks: alike(c.benchmarks, 0.1), noise: c.noise, bursts: true}, 0
 		for seed := range uint64(runs) {
@@ -53,7 +55,8 @@ func TestPower(t *testing.T) {
 				named++
 			}
 		}
-		if t.Logf("%+v: a 10%% slowdown was named in %d of %d", c, named, runs); named < runs-1 {
+		t.Logf("%+v: a 10%% slowdown was named in %d of %d", c, named, runs)
+		if named < runs-1 {
 			t.Fail()
 		}
 	}
@@ -87,13 +90,16 @@ func TestSamplesShowTheSteadyState(t *testing.T) {
 		wantBase, wantHead float64
 	}{
 		"set-up on the clock hides a slower loop": {
-			base: program{each: 100, usesN: true, perCall: 25e6}, head: program{each: 1000, usesN: true, perCall: 25e6}, wantBase: 102.6, wantHead: 1026,
+			base: program{each: 100, usesN: true, perCall: 25e6}, head: program{each: 1000, usesN: true, perCall: 25e6},
+			wantBase: 102.6, wantHead: 1026,
 		},
 		"a long set-up on the clock": {
-			base: program{each: 100, usesN: true, perCall: 300e6}, head: program{each: 200, usesN: true, perCall: 300e6}, wantBase: 143, wantHead: 286,
+			base: program{each: 100, usesN: true, perCall: 300e6}, head: program{each: 200, usesN: true, perCall: 300e6},
+			wantBase: 143, wantHead: 286,
 		},
 		"head adds a table to get faster": {
-			base: program{each: 900, usesN: true}, head: program{each: 100, usesN: true, perCall: 25e6, setUpSize: 1e6}, wantBase: 900, wantHead: 102.6,
+			base: program{each: 900, usesN: true}, head: program{each: 100, usesN: true, perCall: 25e6, setUpSize: 1e6},
+			wantBase: 900, wantHead: 102.6,
 		},
 		"the same, in b.Loop": {base: program{each: 900}, head: program{each: 100, perCall: 25e6}, wantBase: 900, wantHead: 100},
 		"a slow warm-up hides a slower loop": {
@@ -121,7 +127,7 @@ func TestSamplesShowTheSteadyState(t *testing.T) {
 		if row.Verdict != want || isOff(row.Base, c.wantBase) || isOff(row.Head, c.wantHead) || m.clock.Unix() > 70 {
 			t.Errorf("%s: after %d s, want %v and %v ns:\n%s", name, m.clock.Unix(), c.wantBase, c.wantHead, comparison.Text())
 		}
-		if bytes := comparison.Rows[1]; bytes.Unit != bytesUnit || bytes.Verdict != verdict.NoWorse {
+		if bytes := comparison.Rows[1]; bytes.Unit != benchfile.Bytes || bytes.Verdict != verdict.NoWorse {
 			t.Errorf("%s: got %+v", name, bytes)
 		}
 	}

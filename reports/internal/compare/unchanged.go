@@ -2,8 +2,6 @@ package compare
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,11 +11,12 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/reports/internal/compare/snapshot"
+	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
 
-// A reach is what a package's tests may use as they run, as far as the sources in
+// A usage is what a package's tests may use as they run, as far as the sources in
 // the repository show. They can always read the files below their own folder.
-type reach struct {
+type usage struct {
 	outside   bool // any other data in the repository
 	sources   bool // Go files and go.mod, as when they run the go command
 	documents bool // README.md and its like
@@ -34,8 +33,8 @@ var (
 	source        = regexp.MustCompile(`\.go$|^go\.(mod|sum|work|work\.sum)$`)
 )
 
-// reachOf reads the sources of the packages that a test binary has from the copy.
-func reachOf(c *snapshot.Copy, pkg string) (r reach) {
+// usageOf reads the sources of the packages that a test binary has from the copy.
+func usageOf(c *snapshot.Copy, pkg string) (u usage) {
 	linked := map[string]bool{}
 	if i := slices.IndexFunc(c.Packages, func(p snapshot.Package) bool { return p.ImportPath == pkg+".test" }); i >= 0 {
 		for _, path := range c.Packages[i].Deps {
@@ -47,37 +46,37 @@ func reachOf(c *snapshot.Copy, pkg string) (r reach) {
 		if !linked[p.ImportPath] || p.Standard {
 			continue
 		}
-		r.sources = r.sources || slices.Contains(p.Imports, "os/exec")
-		r.outside = r.outside || r.sources || len(p.CgoFiles) > 0
+		u.sources = u.sources || slices.Contains(p.Imports, "os/exec")
+		u.outside = u.outside || u.sources || len(p.CgoFiles) > 0
 		if !c.Holds(p) {
 			continue
 		}
 		for _, name := range slices.Concat(p.GoFiles, p.CgoFiles) {
 			text, _ := os.ReadFile(filepath.Join(p.Dir, name)) // the build will say if it cannot be read
-			r.ownPath = r.ownPath || bytes.Contains(text, []byte("runtime.Caller"))
-			r.sources = r.sources || readsSources.Match(text)
-			r.documents = r.documents || readsDocument.Match(text)
-			r.outside = r.outside || r.ownPath || r.sources || leavesFolder.Match(text)
+			u.ownPath = u.ownPath || bytes.Contains(text, []byte("runtime.Caller"))
+			u.sources = u.sources || readsSources.Match(text)
+			u.documents = u.documents || readsDocument.Match(text)
+			u.outside = u.outside || u.ownPath || u.sources || leavesFolder.Match(text)
 			listens = listens || bytes.Contains(text, []byte(".Listen"))
 			hasPort = hasPort || namesPort.Match(text)
 		}
 	}
-	r.fixedPort = listens && hasPort
-	return r
+	u.fixedPort = listens && hasPort
+	return u
 }
 
-// covers reports whether tests that run in dir may read a file. Both paths are from the root of the repository.
-func (r reach) covers(dir, file string) bool {
+// mayRead reports whether tests that run in dir may read a file. Both paths are from the root of the repository.
+func (u usage) mayRead(dir, file string) bool {
 	name, isBelow := filepath.Base(file), dir == "." || strings.HasPrefix(file, dir+string(filepath.Separator))
 	switch {
-	case !isBelow && !r.outside:
+	case !isBelow && !u.outside:
 		return false
 	case slices.Contains(strings.Split(filepath.ToSlash(file), "/"), "testdata"):
 		return true
 	case document.MatchString(name):
-		return r.documents
+		return u.documents
 	case source.MatchString(name):
-		return r.sources
+		return u.sources
 	}
 	return true
 }
@@ -101,7 +100,7 @@ func differenceOf(a, b *snapshot.Copy) (d difference, err error) {
 				d.links = append(d.links, relative)
 				sums[i][relative], err = os.Readlink(path)
 			} else {
-				sums[i][relative], err = checksum(path)
+				sums[i][relative], err = outdir.SumFile(path)
 			}
 			return err
 		})
@@ -119,25 +118,14 @@ func differenceOf(a, b *snapshot.Copy) (d difference, err error) {
 	return d, nil
 }
 
-func checksum(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return string(hash.Sum(nil)), err
-}
-
 // isUnchanged reports whether a package has the same test binary on both sides, and the same files to read.
 func (d difference) isUnchanged(base, head *binary) bool {
-	r := head.reach
-	if slices.ContainsFunc(d.links, func(link string) bool { return reach{sources: true, documents: true}.covers(head.dirInTree, link) }) {
-		r = reach{outside: true, sources: true, documents: true} // a link can lead to anything
+	u, ownFolder := head.usage, usage{sources: true, documents: true}
+	if slices.ContainsFunc(d.links, func(link string) bool { return ownFolder.mayRead(head.dirInTree, link) }) {
+		u = usage{outside: true, sources: true, documents: true} // a link can lead to anything
 	}
 	if base.checksum != head.checksum || base.dirInTree != head.dirInTree {
 		return false
 	}
-	return !slices.ContainsFunc(d.files, func(file string) bool { return r.covers(head.dirInTree, file) })
+	return !slices.ContainsFunc(d.files, func(file string) bool { return u.mayRead(head.dirInTree, file) })
 }

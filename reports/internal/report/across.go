@@ -9,8 +9,8 @@ import (
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
-// A sighting is a benchmark in one file.
-type sighting struct {
+// An occurrence is a benchmark in one file.
+type occurrence struct {
 	id     benchfile.ID // without the file's GOMAXPROCS suffix
 	file   int
 	result *benchfile.Benchmark
@@ -18,7 +18,7 @@ type sighting struct {
 
 // across shows each benchmark that several files have, with a row a file.
 func (r *Report) across() []section {
-	var all []sighting
+	var all []occurrence
 	packages := map[string]bool{}
 	cpus, commits := make([]string, len(r.files)), make([]string, len(r.files))
 	for i, file := range r.files {
@@ -26,35 +26,34 @@ func (r *Report) across() []section {
 		suffix := file.ProcsSuffix()
 		for _, b := range file.Benchmarks {
 			if times(b) != nil {
-				all = append(all, sighting{benchfile.ID{Package: b.Package, Name: strings.TrimSuffix(b.Name, suffix)}, i, b})
+				id := benchfile.ID{Package: b.Package, Name: strings.TrimSuffix(b.Name, suffix)}
+				all = append(all, occurrence{id: id, file: i, result: b})
 				packages[b.Package] = true
 			}
 		}
 	}
-	shared := slices.DeleteFunc(table.GroupBy(all, func(s sighting) benchfile.ID { return s.id }), func(s []sighting) bool { return len(s) < 2 })
+	byID := table.GroupBy(all, func(o occurrence) benchfile.ID { return o.id })
+	shared := slices.DeleteFunc(byID, func(o []occurrence) bool { return len(o) < 2 })
 	if len(shared) == 0 {
 		return nil
 	}
 
-	short := benchfile.ShortPackages(packages)
+	inPackage := benchfile.PackageLabels(packages)
 	g := &grouped{Header: []string{"file", "commit", "time", "±", "change", "95% interval", "note"}}
-	for _, sightings := range shared {
-		first := sightings[0]
-		block := group{Label: first.id.Name}
-		if len(packages) > 1 {
-			block.Label += " in " + short[first.id.Package]
-		}
-		for _, s := range sightings {
-			time, spread := formatTime(s.result)
+	for _, occurrences := range shared {
+		first := occurrences[0]
+		block := group{Label: first.id.Name + inPackage[first.id.Package]}
+		for _, o := range occurrences {
+			time, spread := formatTime(o.result)
 			var by, interval, note string
-			if cpus[s.file] != cpus[first.file] {
+			if cpus[o.file] != cpus[first.file] {
 				note = "another CPU"
 			}
-			if s != first {
-				estimate := change.Unpaired(times(first.result), times(s.result))
+			if o != first {
+				estimate := change.Unpaired(times(first.result), times(o.result))
 				by, interval = change.Percent(estimate.Center), estimate.Interval(change.Percent)
 			}
-			block.Rows = append(block.Rows, row{Cells: []string{r.files[s.file].Path, commits[s.file], time, spread, by, interval, note}})
+			block.Rows = append(block.Rows, row{Cells: []string{r.files[o.file].Path, commits[o.file], time, spread, by, interval, note}})
 		}
 		g.Groups = append(g.Groups, block)
 	}

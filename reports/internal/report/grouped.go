@@ -20,14 +20,6 @@ type row struct {
 	Bar     float64 // its speed on a log scale from 0 to 1, or 0
 }
 
-func plain(t *table.Table) *grouped {
-	g := group{}
-	for _, cells := range t.Rows {
-		g.Rows = append(g.Rows, row{Cells: cells})
-	}
-	return (&grouped{t.Header, []group{g}}).withoutEmptyColumns()
-}
-
 func (g *grouped) withoutEmptyColumns() *grouped {
 	filled := make([]bool, len(g.Header))
 	for _, group := range g.Groups {

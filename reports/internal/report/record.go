@@ -3,6 +3,7 @@ package report
 import (
 	"strings"
 
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/change"
 )
 
@@ -37,8 +38,8 @@ func (r *Report) Records() (records []Record) {
 		for _, e := range w.entries {
 			record := Record{
 				Package: w.pkg, CPU: w.cpu, Procs: strings.TrimPrefix(w.procs, "-"),
-				Model: w.model, Impl: e.impl, Workload: strings.Join(w.name, "/"), Skipped: e.skipped,
-				BytesPerWord: e.bytes, Allocs: e.median("allocs/op"), Wrong: e.median(wrongAnswers),
+				Model: w.model, Impl: e.impl, Workload: w.name.String(), Skipped: e.skipped,
+				BytesPerWord: e.bytes, Allocs: e.median(benchfile.Allocs), Wrong: e.median(wrongAnswers),
 			}
 			if samples := times(e.result); samples != nil {
 				time := summarize(samples)

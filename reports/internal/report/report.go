@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/table"
@@ -23,7 +24,7 @@ import (
 type Report struct {
 	files      []*benchfile.File
 	matrix     *matrix
-	label      func(origin, name) string
+	label      func(origin, benchname.Name) string
 	evaluation eval.Rows
 }
 
@@ -90,7 +91,7 @@ func caveats(file *benchfile.File) (lines []string) {
 
 // tables returns a section a model.
 func (r *Report) tables() (sections []section) {
-	for _, workloads := range r.matrix.byModel() {
+	for _, workloads := range table.GroupBy(r.matrix.workloads, func(w *workload) string { return w.model }) {
 		sections = append(sections, section{Title: cmp.Or(workloads[0].model, "Benchmarks"), Table: r.sideBySide(workloads)})
 	}
 	return sections
@@ -134,7 +135,7 @@ func (w *workload) row(e *entry) row {
 	}
 	return row{Bar: bar, Cells: []string{
 		e.impl, time, spread, ratio, interval,
-		count(e.bytes, "bytes/word"), count(e.median("allocs/op"), "allocs/op"), count(e.median(wrongAnswers), wrongAnswers),
+		count(e.bytes, wordBytes), count(e.median(benchfile.Allocs), benchfile.Allocs), count(e.median(wrongAnswers), wrongAnswers),
 	}}
 }
 
@@ -150,14 +151,16 @@ func formatTime(b *benchfile.Benchmark) (time, spread string) {
 	return benchfile.FormatValue(summary.Center, benchfile.Time), spread
 }
 
-const wrongAnswers = "wrong-answers"
-
-// barLength puts every speed-up from 0.1× to 100,000× on one scale.
-func barLength(speedup float64) float64 { return min(max((math.Log10(speedup)+1)/6, 0.01), 1) }
+// barLength puts every speed-up from 0.1× to 100,000× on one logarithmic scale.
+func barLength(speedup float64) float64 {
+	const leastPower, mostPower, shortest = -1, 5, 0.01
+	return min(max((math.Log10(speedup)-leastPower)/(mostPower-leastPower), shortest), 1)
+}
 
 // multiple writes a ratio to two significant digits, or as a whole number: 0.52×, 1.7×, 30×, 1234×.
 func multiple(ratio float64) string {
-	decimals := int(min(max(1-math.Floor(math.Log10(ratio*1.005)), 0), 6))
+	const roundingUp, mostDecimals = 1.005, 6 // 9.99 rounds to 10, which takes no decimal
+	decimals := int(min(max(1-math.Floor(math.Log10(ratio*roundingUp)), 0), mostDecimals))
 	return strconv.FormatFloat(ratio, 'f', decimals, 64) + "×"
 }
 
@@ -169,7 +172,7 @@ func (r *Report) pages() (sections []section) {
 	if r.evaluation != nil {
 		s := section{Title: evaluationTitle, Evaluation: r.evaluation}
 		for _, f := range r.evaluation.Figures() {
-			s.Figures = append(s.Figures, picture{f.Title, f.SVG})
+			s.Figures = append(s.Figures, picture{Title: f.Title, SVG: f.SVG})
 		}
 		sections = append(sections, s)
 	}
@@ -177,15 +180,17 @@ func (r *Report) pages() (sections []section) {
 }
 
 func (r *Report) introduction() section {
-	t := table.New("file", "commit", "CPU", "system", "Go", "kernel path", "benchmarks")
+	var rows []row
 	notes := []string{
 		"A time is the median for one op, or for one query of a batch, and ± is its 95% interval, which takes 6 samples. " +
 			"A speed-up and its interval come from trimmed means. Wrong answers are counted on a fixed set of queries.",
 	}
 	for _, file := range r.files {
 		fact := func(key string) string { return cmp.Or(file.Value(key), "unknown") }
-		t.Add(file.Path, fact("commit"), fact("cpu"), fact("goos")+"/"+fact("goarch"), fact("go"), fact("kernel"), fmt.Sprint(len(file.Benchmarks)))
+		system, count := fact("goos")+"/"+fact("goarch"), fmt.Sprint(len(file.Benchmarks))
+		rows = append(rows, row{Cells: []string{file.Path, fact("commit"), fact("cpu"), system, fact("go"), fact("kernel"), count}})
 		notes = append(notes, caveats(file)...)
 	}
-	return section{Title: "Setting", Notes: notes, Table: plain(t)}
+	header := []string{"file", "commit", "CPU", "system", "Go", "kernel path", "benchmarks"}
+	return section{Title: "Setting", Notes: notes, Table: &grouped{Header: header, Groups: []group{{Rows: rows}}}}
 }

@@ -67,7 +67,7 @@ func matrixFile() string {
 	for _, impl := range []struct {
 		name string
 		ns   float64
-	}{{"trie", 100}, {"naive", 3000}} {
+	}{{name: "trie", ns: 100}, {name: "naive", ns: 3000}} {
 		prefix := "/model=ml/impl=" + impl.name + "/set=uniform/A=2/"
 		text += samples("Retrieve"+prefix+"n=8/m=10/q=erase4", impl.ns, "7 wrong-answers") +
 			samples("Retrieve"+prefix+"n=8/m=20/q=erase4", 2*impl.ns, "") +
@@ -80,7 +80,8 @@ func matrixFile() string {
 func TestTerminalTables(t *testing.T) {
 	wantLines(t, read(t, matrixFile()).Text(),
 		`^file0: commit abc, Example, go1.26, kernel path avx2$`, `^ml$`, `^gbnn:rule=clique$`,
-		`^Retrieve uniform A=2 n=8 m=10 erase4\n trie 100.0 ns 1% 30× 30× to 30× 16 B 7\n naive 3.000 µs 1% baseline 16 B 7\n tba skipped: needs 1.0 GiB$`,
+		`^Retrieve uniform A=2 n=8 m=10 erase4\n trie 100.0 ns 1% 30× 30× to 30× 16 B 7\n`+
+			` naive 3.000 µs 1% baseline 16 B 7\n tba skipped: needs 1.0 GiB$`,
 		`^ naive 250.0 ns`)
 }
 
@@ -97,18 +98,22 @@ func TestPages(t *testing.T) {
 	html := files["report.html"]
 	wantLines(t, html, `<td>30×</td>`, `<td>avx2</td>`, `skipped: needs`)
 	links := regexp.MustCompile(`(?:src|href)="(.{5})`).FindAllStringSubmatch(html, -1)
-	if strings.Count(html, "<img") != 3 || slices.ContainsFunc(links, func(link []string) bool { return link[1] != "data:" && link[1][0] != '#' }) {
+	leadsOutside := func(link []string) bool { return link[1] != "data:" && link[1][0] != '#' }
+	if strings.Count(html, "<img") != 3 || slices.ContainsFunc(links, leadsOutside) {
 		t.Errorf("the page does not stand alone with three figures: %q", links)
 	}
 }
 
 func TestAcrossFiles(t *testing.T) {
 	r := read(t, "cpu: One\n"+samples("A", 100, "")+samples("B", 1, ""), "cpu: One\n"+samples("A", 120, ""), "cpu: Two\n"+samples("A", 50, ""))
-	wantLines(t, r.Text(), `^A\n file0 100.0 ns 1%\n file1 120.0 ns 1% \+20.0% \+19.\d% to \+20.\d%\n file2 50.00 ns 1% -50.0% .* another CPU\n\z`, `^ A on One 120.0 ns`)
+	wantLines(t, r.Text(),
+		`^A\n file0 100.0 ns 1%\n file1 120.0 ns 1% \+20.0% \+19.\d% to \+20.\d%\n file2 50.00 ns 1% -50.0% .* another CPU\n\z`,
+		`^ A on One 120.0 ns`)
 }
 
 func TestOneNameInTwoPackagesIsTwoRows(t *testing.T) {
-	wantLines(t, read(t, "pkg: x/one\n"+samples("A", 1, "")+"pkg: x/two\n"+samples("A", 2, "")).Text(), `A in one 1.000 ns`, `A in two 2.000 ns`)
+	r := read(t, "pkg: x/one\n"+samples("A", 1, "")+"pkg: x/two\n"+samples("A", 2, ""))
+	wantLines(t, r.Text(), `A in one 1.000 ns`, `A in two 2.000 ns`)
 }
 
 // The files are the unchanged output of bench.Run and of the peers.
@@ -126,7 +131,8 @@ func TestNamesStayTextAndLinesStayNarrow(t *testing.T) {
 	odd, long := "<b>|[x](y)\x1b&", strings.Repeat("長", 70)
 	text := "# commit: " + odd + "\n# skipped: A/impl=b: " + strings.Repeat("why ", 60) + "\n" + samples(long, 1, "") + samples("Zero", 0, "")
 	for _, m := range []string{"1", "2"} {
-		text += samples("Retrieve/model="+odd+"/impl="+odd+"/set="+long+"/m="+m, 1e12, "") + samples("Retrieve/model="+odd+"/impl="+long+"/set="+long+"/m="+m, 0.1, "")
+		text += samples("Retrieve/model="+odd+"/impl="+odd+"/set="+long+"/m="+m, 1e12, "")
+		text += samples("Retrieve/model="+odd+"/impl="+long+"/set="+long+"/m="+m, 0.1, "")
 	}
 	r := read(t, text)
 	for name, text := range written(t, r) {
@@ -135,7 +141,8 @@ func TestNamesStayTextAndLinesStayNarrow(t *testing.T) {
 		}
 	}
 	for line := range strings.Lines(r.Text()) {
-		if line = strings.TrimSuffix(line, "\n"); table.Width(line) > terminalWidth || strings.Contains(line, "\x1b") {
+		line = strings.TrimSuffix(line, "\n")
+		if table.Width(line) > terminalWidth || strings.Contains(line, "\x1b") {
 			t.Errorf("bad line %q", line)
 		}
 	}

@@ -11,16 +11,19 @@ import (
 const (
 	terminalWidth = 100
 	indent        = "  "
+	columnGap     = 2  // as table.Table.Text leaves it
+	leastRoom     = 12 // for the first column
 )
 
 // Text returns the tables, those of benchmarks in lines of at most 100 columns.
 func (r *Report) Text() string {
 	var lines []string
 	for _, file := range r.files {
-		lines = append(append(lines, file.Path+": "+cmp.Or(file.Setting(), "the machine is not recorded")), caveats(file)...)
+		lines = append(lines, file.Path+": "+cmp.Or(file.Setting(), "the machine is not recorded"))
+		lines = append(lines, caveats(file)...)
 	}
 	for _, s := range slices.Concat(r.tables(), r.across()) {
-		lines = append(append(append(lines, "", s.Title), s.Notes...), s.Table.lines()...)
+		lines = append(lines, slices.Concat([]string{"", s.Title}, s.Notes, s.Table.lines())...)
 	}
 	var text strings.Builder
 	for _, line := range lines {
@@ -41,9 +44,9 @@ func (g *grouped) lines() []string {
 		for _, cells := range t.Rows {
 			widest = max(widest, table.Width(cells[column]))
 		}
-		room -= widest + 2
+		room -= widest + columnGap
 	}
-	room = max(room, 12)
+	room = max(room, leastRoom)
 	for i, cells := range t.Rows {
 		if table.Width(cells[0]) > room {
 			t.Rows[i] = slices.Concat([]string{""}, cells[1:])
@@ -57,7 +60,8 @@ func (g *grouped) lines() []string {
 			lines = append(lines, group.Label)
 		}
 		for _, row := range group.Rows {
-			switch aligned = aligned[1:]; {
+			aligned = aligned[1:]
+			switch {
 			case row.Skipped != "":
 				lines = append(lines, indent+row.Cells[0]+" skipped: "+row.Skipped)
 			case table.Width(row.Cells[0]) > room:
@@ -78,13 +82,15 @@ func wrap(text *strings.Builder, line string) {
 			if r == ' ' && i > len(indent) {
 				blank = i
 			}
-			if columns += table.Width(string(r)); columns > terminalWidth {
+			columns += table.Width(string(r))
+			if columns > terminalWidth {
 				end = cmp.Or(blank, i)
 				break
 			}
 		}
 		text.WriteString(strings.TrimRight(margin+line[:end], " ") + "\n")
-		if line = strings.TrimLeft(line[end:], " "); line == "" {
+		line = strings.TrimLeft(line[end:], " ")
+		if line == "" {
 			return
 		}
 	}

@@ -3,55 +3,33 @@ package report
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/perf/benchmath"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/change"
-	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
-// A name is a benchmark's name, cut at its slashes.
-type name []string
-
-func (n name) index(key string) int {
-	return slices.IndexFunc(n, func(part string) bool { return strings.HasPrefix(part, key+"=") })
-}
-
-// get returns the value of the part "key=value", or "".
-func (n name) get(key string) string {
-	if i := n.index(key); i >= 0 {
-		return n[i][len(key)+1:]
-	}
-	return ""
-}
-
-// replace returns a copy with other parts, or none, in place of a key's.
-func (n name) replace(key string, parts ...string) name {
-	if i := n.index(key); i >= 0 {
-		return slices.Concat(n[:i], parts, n[i+1:])
-	}
-	return n
-}
-
-// String leaves out the keys whose values speak for themselves.
-func (n name) String() string {
-	for _, key := range []string{"set", "q"} {
-		n = n.replace(key, n.get(key))
-	}
-	return strings.Join(n, " ")
-}
+// The units and the operations of package bench.
+const (
+	queryTime, wordBytes, wrongAnswers = "sec/query", "bytes/word", "wrong-answers"
+	retrieveOperation, storeOperation  = "Retrieve", "Store"
+)
 
 // A workload is the benchmarks whose names differ only in impl=.
 type workload struct {
 	origin
-	model    string // empty if the name has no model=
-	name     name   // without the model and the implementation
-	entries  []*entry
-	byImpl   map[string]*entry
-	baseline *entry // the reference implementation, or else the first that was timed, or nil
+	model         string         // empty if the name has no model=
+	name          benchname.Name // without the model and the implementation
+	query         string
+	length, count float64 // n and m, or 0
+	entries       []*entry
+	byImpl        map[string]*entry
+	baseline      *entry // the reference implementation, or else the first that was timed, or nil
 }
 
 // An origin is what must agree for timings to be set side by side.
@@ -68,8 +46,8 @@ type entry struct {
 
 // timeUnit prefers the time of a query, since batches differ in size.
 func timeUnit(b *benchfile.Benchmark) string {
-	if b.Samples["sec/query"] != nil {
-		return "sec/query"
+	if b.Samples[queryTime] != nil {
+		return queryTime
 	}
 	return benchfile.Time
 }
@@ -128,8 +106,9 @@ type workloadKey struct {
 	model, name string
 }
 
-func keyOf(o origin, model string, n name) workloadKey {
-	return workloadKey{o, model, strings.Join(n, "/")}
+// key returns that of the workload with the same origin and model, and another name.
+func (w *workload) key(n benchname.Name) workloadKey {
+	return workloadKey{origin: w.origin, model: w.model, name: n.String()}
 }
 
 // newMatrix takes a row that several files have from the last of them.
@@ -139,18 +118,18 @@ func newMatrix(files []*benchfile.File) *matrix {
 		cpu, suffix := file.Value("cpu"), file.ProcsSuffix()
 		origins := map[string]origin{} // by workload, for a skipped row, which has neither package nor suffix
 		for _, b := range file.Benchmarks {
-			stem, procs := benchfile.SplitProcs(b.Name)
-			if suffix == "" && !strings.Contains(stem, "/impl=") {
+			stem, procs := benchname.SplitProcs(b.Name)
+			if suffix == "" && benchname.Parse(stem).Index("impl") < 0 {
 				stem, procs = b.Name, "" // it may well be part of the name
 			}
-			o, n := origin{b.Package, cpu, procs}, name(strings.Split(stem, "/"))
+			o, n := origin{pkg: b.Package, cpu: cpu, procs: procs}, benchname.Parse(stem)
 			m.put(o, n, entry{result: b})
-			origins[n.replace("impl").String()] = o
+			origins[n.Replace("impl").String()] = o
 		}
 		for _, skipped := range file.Values("skipped") {
 			stem, reason, _ := strings.Cut(skipped, ": ")
-			n := name(strings.Split(stem, "/"))
-			o, known := origins[n.replace("impl").String()]
+			n := benchname.Parse(stem)
+			o, known := origins[n.Replace("impl").String()]
 			if !known && len(file.Benchmarks) > 0 {
 				o = origin{pkg: file.Benchmarks[0].Package, cpu: cpu, procs: suffix}
 			}
@@ -164,15 +143,18 @@ func newMatrix(files []*benchfile.File) *matrix {
 	return m
 }
 
-func (m *matrix) put(o origin, n name, e entry) {
-	model, rest := n.get("model"), n.replace("model").replace("impl")
-	key := keyOf(o, model, rest)
+func (m *matrix) put(o origin, n benchname.Name, e entry) {
+	values, rest := n.Values(), n.Replace("model").Replace("impl")
+	model := values.Model
+	key := workloadKey{origin: o, model: model, name: rest.String()}
 	w := m.byKey[key]
 	if w == nil {
-		w = &workload{origin: o, model: model, name: rest, byImpl: map[string]*entry{}}
-		m.byKey[key], m.workloads = w, append(m.workloads, w)
+		w = &workload{origin: o, model: model, name: rest, query: values.Query, byImpl: map[string]*entry{}}
+		w.length, w.count = number(values.Length), number(values.Count)
+		m.byKey[key] = w
+		m.workloads = append(m.workloads, w)
 	}
-	e.impl, e.ownBytes = n.get("impl"), e.median("bytes/word")
+	e.impl, e.ownBytes = values.Impl, e.median(wordBytes)
 	if m.impls[model] == nil {
 		m.impls[model] = map[string]int{}
 	}
@@ -182,20 +164,27 @@ func (m *matrix) put(o origin, n name, e entry) {
 	if own := w.byImpl[e.impl]; own != nil {
 		*own = e
 	} else {
-		w.byImpl[e.impl], w.entries = &e, append(w.entries, &e)
+		w.byImpl[e.impl] = &e
+		w.entries = append(w.entries, &e)
 	}
 }
 
-// operation returns the place of Retrieve, Batch or Store in a name, which
+// number returns 0 for a text that is no whole number.
+func number(text string) float64 {
+	value, _ := strconv.ParseUint(text, 10, 64)
+	return float64(value)
+}
+
+// operation returns the place of Retrieve, Batch or Store in the name, which
 // bench.Run puts after the caller's own, or -1.
-func (n name) operation() int { return max(n.index("set"), 0) - 1 }
+func (w *workload) operation() int { return max(w.name.Index("set"), 0) - 1 }
 
 func (m *matrix) attachSizes(w *workload) {
 	store := w
-	if at := w.name.operation(); at >= 0 {
-		n := slices.Clone(w.name).replace("q")
-		n[at] = "Store"
-		store = cmp.Or(m.byKey[keyOf(w.origin, w.model, n)], w)
+	if at := w.operation(); at >= 0 {
+		n := slices.Clone(w.name).Replace("q")
+		n[at] = storeOperation
+		store = cmp.Or(m.byKey[w.key(n)], w)
 	}
 	for _, e := range w.entries {
 		e.bytes = cmp.Or(store.byImpl[e.impl], e).ownBytes
@@ -203,28 +192,22 @@ func (m *matrix) attachSizes(w *workload) {
 }
 
 // labeller returns what names a workload, and its origin where the matrix has several.
-func (m *matrix) labeller() func(origin, name) string {
+func (m *matrix) labeller() func(origin, benchname.Name) string {
 	packages, cpus, procs := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, w := range m.workloads {
 		packages[w.pkg], cpus[w.cpu], procs[w.procs] = true, true, true
 	}
-	short := benchfile.ShortPackages(packages)
-	return func(o origin, n name) string {
-		label := n.String()
+	inPackage := benchfile.PackageLabels(packages)
+	return func(o origin, n benchname.Name) string {
+		values := n.Values()
+		label := strings.Join(n.Replace("set", values.Set).Replace("q", values.Query), " ") // these two need no key
 		if len(procs) > 1 {
-			label += " procs=" + cmp.Or(o.procs, "-1")[1:]
+			label += " procs=" + benchname.Procs(o.procs)
 		}
-		if len(packages) > 1 {
-			label += " in " + short[o.pkg]
-		}
+		label += inPackage[o.pkg]
 		if len(cpus) > 1 {
 			label += " on " + o.cpu
 		}
 		return label
 	}
-}
-
-// byModel groups the workloads, in order of appearance.
-func (m *matrix) byModel() (groups [][]*workload) {
-	return table.GroupBy(m.workloads, func(w *workload) string { return w.model })
 }

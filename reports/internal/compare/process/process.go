@@ -43,15 +43,20 @@ func Wait(cmd *exec.Cmd) error {
 	return nil
 }
 
+// Run starts a command and waits for it.
+func Run(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	return Wait(cmd)
+}
+
 // Output returns what a program prints, less the last line end. If it fails, its complaint is the error.
 func (p Place) Output(ctx context.Context, program string, args ...string) (string, error) {
 	var stdout, stderr strings.Builder
 	cmd := p.Command(ctx, program, args...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	err := cmd.Start()
-	if err == nil {
-		err = Wait(cmd)
-	}
+	err := Run(cmd)
 	if err != nil && stderr.Len() > 0 {
 		err = fmt.Errorf("%s: %s", program, strings.TrimPrefix(Excerpt(stderr.String()), program+": "))
 	}

@@ -46,16 +46,16 @@ func (r repository) copyWorkingTree(ctx context.Context, dst, scratch string) er
 	if err != nil {
 		return err
 	}
-	left := map[string]bool{scratch: true, filepath.Join(r.root, ".git"): true}
+	leftOut := map[string]bool{scratch: true, filepath.Join(r.root, ".git"): true}
 	for _, path := range paths {
-		left[filepath.Join(r.root, path)] = true
+		leftOut[filepath.Join(r.root, path)] = true
 	}
 	return filepath.WalkDir(r.root, func(path string, entry fs.DirEntry, err error) error {
 		target := filepath.Join(dst, strings.TrimPrefix(path, r.root))
 		switch {
-		case errors.Is(err, fs.ErrPermission) && path != r.root, left[path] && entry.IsDir():
+		case errors.Is(err, fs.ErrPermission) && path != r.root, leftOut[path] && entry.IsDir():
 			return fs.SkipDir // git cannot see into the first kind either
-		case err != nil || ctx.Err() != nil || left[path]:
+		case err != nil || ctx.Err() != nil || leftOut[path]:
 			return errors.Join(err, ctx.Err())
 		case !entry.IsDir():
 			return copyFile(path, target)
@@ -94,7 +94,8 @@ func copyFile(src, dst string) error {
 		return err
 	}
 	defer in.Close()
-	out, err := os.OpenFile(dst, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|0o200)
+	const ownerWrites = 0o200
+	out, err := os.OpenFile(dst, os.O_WRONLY|os.O_CREATE|os.O_EXCL, info.Mode().Perm()|ownerWrites)
 	if err != nil {
 		return err
 	}
@@ -121,7 +122,7 @@ func (c *Copy) addIgnored(packages []Package) error {
 				paths = append(paths, filepath.Join(p.Dir, entry.Name()))
 			}
 		}
-		for _, name := range p.Sources() {
+		for _, name := range p.sources() {
 			paths = append(paths, filepath.Join(p.Dir, name))
 		}
 		if p.Module != nil && p.Module.GoMod != "" {
@@ -205,7 +206,8 @@ func (c *Copy) dropHiddenTests(ctx context.Context) error {
 		}
 	}
 	for _, path := range tests {
-		if path = filepath.Join(c.Root, path); strings.HasSuffix(path, "_test.go") && isWithin(c.Root, filepath.Dir(path)) {
+		path = filepath.Join(c.Root, path)
+		if strings.HasSuffix(path, "_test.go") && isWithin(c.Root, filepath.Dir(path)) {
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}

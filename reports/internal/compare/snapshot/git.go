@@ -64,10 +64,12 @@ func (t *Tree) Range(ctx context.Context, base, head string) (from, to Version, 
 	if isRange {
 		base, head = cmp.Or(left, "HEAD"), cmp.Or(right, "HEAD")
 	}
-	if from, err = t.resolve(ctx, base); err != nil {
+	from, err = t.resolve(ctx, base)
+	if err != nil {
 		return from, to, err
 	}
-	if to, err = t.resolve(ctx, head); err != nil {
+	to, err = t.resolve(ctx, head)
+	if err != nil {
 		return from, to, err
 	}
 	if fromFork {
@@ -138,7 +140,8 @@ func (r repository) copyCommit(ctx context.Context, commit, dst string) error {
 		return err
 	}
 	for _, entry := range entries {
-		link, isSubmodule := strings.CutPrefix(entry, "160000 commit ")
+		const submoduleMode = "160000"
+		link, isSubmodule := strings.CutPrefix(entry, submoduleMode+" commit ")
 		if !isSubmodule {
 			continue
 		}

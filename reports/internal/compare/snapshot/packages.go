@@ -13,21 +13,21 @@ import (
 
 // A Package is what go list says of a package.
 type Package struct {
-	ImportPath, Name, Dir string
-	Match                 []string // the patterns that name it; none for a package that is only imported
-	Standard              bool
-	Module                *struct{ Path, Version, GoMod string }
-	Imports               []string
-	Deps                  []string // all that it imports, directly or not
-	Error                 *struct{ Err string }
+	ImportPath, Dir string
+	Match           []string // the patterns that name it; none for a package that is only imported
+	Standard        bool
+	Module          *struct{ Version, GoMod string }
+	Imports         []string
+	Deps            []string // all that it imports, directly or not
+	Error           *struct{ Err string }
 
 	GoFiles, CgoFiles, CFiles, CXXFiles, HFiles, SFiles, SysoFiles, EmbedFiles []string
 	TestGoFiles, XTestGoFiles, InvalidGoFiles                                  []string
 	CgoCFLAGS, CgoCPPFLAGS, CgoLDFLAGS                                         []string
 }
 
-// Sources returns the files that the package is built from, relative to its folder.
-func (p Package) Sources() []string {
+// sources returns the files that the package is built from, relative to its folder.
+func (p Package) sources() []string {
 	return slices.Concat(p.GoFiles, p.CgoFiles, p.CFiles, p.CXXFiles, p.HFiles, p.SFiles, p.SysoFiles, p.EmbedFiles)
 }
 
@@ -54,7 +54,7 @@ func (c *Copy) checkIsolated() error {
 			continue
 		}
 		paths := []string{p.Dir}
-		for _, name := range p.Sources() {
+		for _, name := range p.sources() {
 			if path := filepath.Join(p.Dir, name); isLink(path) {
 				paths = append(paths, path)
 			}
@@ -83,7 +83,7 @@ func (c *Copy) checkSame(wanted []Package) error {
 	for _, want := range wanted {
 		got, found := own[want.ImportPath]
 		isMain := strings.HasSuffix(want.ImportPath, ".test") // which go test generates, in its cache
-		if isBroken(want) || isMain || found && slices.Equal(got.Sources(), want.Sources()) && got.version() == want.version() {
+		if isBroken(want) || isMain || found && slices.Equal(got.sources(), want.sources()) && got.version() == want.version() {
 			continue
 		}
 		return fmt.Errorf("a copy of the working tree would not build %s as go test does from %s", want.ImportPath, want.Dir)

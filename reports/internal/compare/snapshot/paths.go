@@ -39,14 +39,15 @@ func (c *Copy) original(path string) string {
 	return filepath.Join(c.tree.root, relative)
 }
 
-// spell writes a place as a file in dir should name it. Within the copy that is
+// pathFrom writes a place as a file in dir should name it. Within the copy that is
 // relative, so that the two sides of a comparison say the same.
-func (c *Copy) spell(dir, place string) string {
+func (c *Copy) pathFrom(dir, place string) string {
 	relative, err := filepath.Rel(dir, place)
 	if _, inCopy := below(c.Root, place); !inCopy || err != nil {
 		return place
 	}
-	if relative = filepath.ToSlash(relative); modfile.IsDirectoryPath(relative) {
+	relative = filepath.ToSlash(relative)
+	if modfile.IsDirectoryPath(relative) {
 		return relative
 	}
 	return "./" + relative
@@ -66,7 +67,7 @@ func (c *Copy) relocateLinks() error {
 		if !filepath.IsAbs(target) && filepath.Join(dir, target) == place {
 			return nil
 		}
-		return errors.Join(os.Remove(link), os.Symlink(c.spell(dir, place), link))
+		return errors.Join(os.Remove(link), os.Symlink(c.pathFrom(dir, place), link))
 	})
 }
 
@@ -81,14 +82,14 @@ func (c *Copy) findUp(name string) string {
 	}
 }
 
-// A move is a replacement by a folder, and what the copy writes for that folder.
-type move struct {
+// A rewrite is a replacement by a folder, and what the copy writes for that folder.
+type rewrite struct {
 	*modfile.Replace
 	to string
 }
 
-// moves returns the replacements that a file in dir must spell otherwise than one in writtenIn does.
-func (c *Copy) moves(replacements []*modfile.Replace, writtenIn, dir string) (moves []move, err error) {
+// rewrites returns the replacements that a file in dir must write otherwise than one in writtenIn does.
+func (c *Copy) rewrites(replacements []*modfile.Replace, writtenIn, dir string) (rewrites []rewrite, err error) {
 	for _, r := range replacements {
 		if r.New.Version != "" {
 			continue
@@ -97,10 +98,10 @@ func (c *Copy) moves(replacements []*modfile.Replace, writtenIn, dir string) (mo
 		err = errors.Join(err, c.addModule(place))
 		if filepath.Join(dir, r.New.Path) != place && r.New.Path != place {
 			old := *r
-			moves = append(moves, move{Replace: &old, to: c.spell(dir, place)})
+			rewrites = append(rewrites, rewrite{Replace: &old, to: c.pathFrom(dir, place)})
 		}
 	}
-	return moves, err
+	return rewrites, err
 }
 
 // addModule gives a copy of the working tree the go.mod of a module that git ignores.
@@ -119,11 +120,11 @@ func (c *Copy) relocateModule(dir string) error {
 	if file == nil || !isWithin(c.Root, dir) {
 		return nil
 	}
-	moves, err := c.moves(file.Replace, c.original(dir), dir)
-	if err != nil || moves == nil {
+	rewrites, err := c.rewrites(file.Replace, c.original(dir), dir)
+	if err != nil || rewrites == nil {
 		return err
 	}
-	for _, m := range moves {
+	for _, m := range rewrites {
 		err = errors.Join(err, file.AddReplace(m.Old.Path, m.Old.Version, m.to, ""))
 	}
 	return errors.Join(err, replaceFile(path, modfile.Format(file.Syntax)))
@@ -143,7 +144,7 @@ func (c *Copy) relocateVendor(dir string) error {
 			continue
 		}
 		if place := c.locate(c.original(dir), folder); filepath.Join(dir, folder) != place {
-			lines[i] = module + " => " + c.spell(dir, place)
+			lines[i] = module + " => " + c.pathFrom(dir, place)
 		}
 	}
 	return replaceFile(path, []byte(strings.Join(lines, "\n")))
@@ -193,8 +194,9 @@ func (c *Copy) relocateWorkspace(src, writtenIn, dst string, ownOnly bool) error
 	for _, use := range file.Use {
 		place := c.locate(writtenIn, use.Path)
 		err = errors.Join(err, c.addModule(place), c.relocateModule(place))
-		if c.canUse(place, ownOnly) {
-			uses = append(uses, c.spell(dir, place))
+		keeps := c.useModule(place, ownOnly)
+		if keeps {
+			uses = append(uses, c.pathFrom(dir, place))
 		}
 	}
 	file.SetUse(nil)
@@ -203,24 +205,28 @@ func (c *Copy) relocateWorkspace(src, writtenIn, dst string, ownOnly bool) error
 		file.AddNewUse(use, "")
 	}
 	for _, r := range slices.Clone(file.Replace) {
-		if c.borrows && (r.New.Version != "" && ownOnly || r.New.Version == "" && !c.canUse(c.locate(writtenIn, r.New.Path), ownOnly)) {
+		keeps := !ownOnly
+		if r.New.Version == "" {
+			keeps = c.useModule(c.locate(writtenIn, r.New.Path), ownOnly)
+		}
+		if c.borrows && !keeps {
 			err = errors.Join(err, file.DropReplace(r.Old.Path, r.Old.Version))
 		}
 	}
 	file.Cleanup()
-	moves, moveErr := c.moves(file.Replace, writtenIn, dir)
-	for _, m := range moves {
+	rewrites, rewriteErr := c.rewrites(file.Replace, writtenIn, dir)
+	for _, m := range rewrites {
 		err = errors.Join(err, file.AddReplace(m.Old.Path, m.Old.Version, m.to, ""))
 	}
 	if sums, missing := os.ReadFile(src + ".sum"); missing == nil {
 		err = errors.Join(err, replaceFile(dst+".sum", sums))
 	}
 	c.workspace = dst
-	return cmp.Or(err, moveErr, replaceFile(dst, modfile.Format(file.Syntax)), c.relocateVendor(dir))
+	return cmp.Or(err, rewriteErr, replaceFile(dst, modfile.Format(file.Syntax)), c.relocateVendor(dir))
 }
 
-// canUse reports whether a workspace may keep the module at a place. It notes one that is borrowed from outside.
-func (c *Copy) canUse(place string, ownOnly bool) bool {
+// useModule notes the module at a place if it is borrowed from outside, and reports whether the workspace keeps it.
+func (c *Copy) useModule(place string, ownOnly bool) bool {
 	switch {
 	case !c.borrows || c.version.isWorkingTree:
 		return true

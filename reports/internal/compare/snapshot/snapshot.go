@@ -39,7 +39,8 @@ func Open(ctx context.Context, dir string) (*Tree, error) {
 		return nil, err
 	}
 	t := new(Tree)
-	if t.repository, t.prefix, err = findRepository(ctx, dir); err != nil {
+	t.repository, t.prefix, err = findRepository(ctx, dir)
+	if err != nil {
 		return nil, err
 	}
 	env, err := t.goPlace().Output(ctx, "go", "env", "-json", "GOWORK", "GOFLAGS", "GOMOD", "GOMODCACHE")
@@ -174,7 +175,8 @@ func (c *Copy) list(ctx context.Context, patterns []string, ownOnly bool) (err e
 			patterns[i] = c.locate("", pattern)
 		}
 	}
-	if c.Packages, err = listPackages(ctx, c.Place(), patterns); err != nil {
+	c.Packages, err = listPackages(ctx, c.Place(), patterns)
+	if err != nil {
 		return fmt.Errorf("does not compile: %w", err)
 	}
 	return nil

@@ -18,38 +18,41 @@ func startLoad() (stop func(), err error) {
 		return nil, err
 	}
 	cmd := exec.Command(self, "-load")
-	lifeline, err := cmd.StdinPipe()
+	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
 	return func() {
-		lifeline.Close()
+		stdin.Close()
 		_ = cmd.Wait() // Ctrl-C may have ended it first
 	}, cmd.Start()
 }
 
 // loadInBursts has every core sweep memory, and then rest, each for 0.05 to
-// 1 second, until lifeline ends.
-func loadInBursts(lifeline io.Reader) {
+// 1 second, until stdin ends.
+func loadInBursts(stdin io.Reader) {
 	go func() {
 		rng := fixtures.NewRand(1)
-		spell := func() time.Duration { return time.Duration(50+rng.IntN(950)) * time.Millisecond }
-		buffers := make([][16 << 20]byte, runtime.GOMAXPROCS(0))
+		const leastMillis, mostMillis, pastTheCaches, wordBytes = 50, 1000, 16 << 20, 8
+		period := func() time.Duration {
+			return time.Duration(leastMillis+rng.IntN(mostMillis-leastMillis)) * time.Millisecond
+		}
+		buffers := make([][pastTheCaches]byte, runtime.GOMAXPROCS(0))
 		for {
-			end := time.Now().Add(spell())
+			end := time.Now().Add(period())
 			var cores sync.WaitGroup
 			for core := range buffers {
 				cores.Go(func() {
 					for time.Now().Before(end) {
-						for i := 0; i < len(buffers[core]); i += 8 {
+						for i := 0; i < len(buffers[core]); i += wordBytes {
 							buffers[core][i]++
 						}
 					}
 				})
 			}
 			cores.Wait()
-			time.Sleep(spell())
+			time.Sleep(period())
 		}
 	}()
-	_, _ = io.Copy(io.Discard, lifeline) // an error ends it as well
+	_, _ = io.Copy(io.Discard, stdin) // an error ends it as well
 }

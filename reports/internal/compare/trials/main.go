@@ -58,7 +58,8 @@ func (s *runner) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if s.scratch, err = os.MkdirTemp("", "mlam-trials-"); err != nil {
+	s.scratch, err = os.MkdirTemp("", "mlam-trials-")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(s.scratch)
@@ -119,10 +120,11 @@ func (s *runner) runTrial(ctx context.Context, t trial) error {
 	if err != nil {
 		return err
 	}
-	truths := map[string]float64{}
+	longChanges := map[string]float64{}
 	for _, name := range t.slowed {
 		if t.estimate {
-			if truths[name], err = longRuns(ctx, t, p, name); err != nil {
+			longChanges[name], err = longRuns(ctx, t, p, name)
+			if err != nil {
 				return err
 			}
 		}
@@ -135,15 +137,15 @@ func (s *runner) runTrial(ctx context.Context, t trial) error {
 		defer stop()
 	}
 	for name := range strings.SplitSeq(s.tools, ",") {
-		if err := s.repeat(ctx, t, p, name, truths); err != nil {
+		if err := s.repeat(ctx, t, p, name, longChanges); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return nil
 }
 
-// repeat runs one tool on a trial. Truths are the changes that long runs gave, by benchmark.
-func (s *runner) repeat(ctx context.Context, t trial, p pair, toolName string, truths map[string]float64) error {
+// repeat runs one tool on a trial. LongChanges are those that long runs gave, by benchmark.
+func (s *runner) repeat(ctx context.Context, t trial, p pair, toolName string, longChanges map[string]float64) error {
 	var counts tally
 	for run := 1; run <= t.runs; run++ {
 		start := time.Now()
@@ -155,8 +157,8 @@ func (s *runner) repeat(ctx context.Context, t trial, p pair, toolName string, t
 		byVerdict := map[verdict.Verdict][]finding{}
 		for _, f := range findings {
 			byVerdict[f.verdict] = append(byVerdict[f.verdict], f)
-			if truth, ok := truths[f.name]; ok && f.unit == benchfile.Time {
-				s.estimates.Add(t.title, f.name, change.Percent(truth), toolName, change.Percent(f.change), string(f.verdict))
+			if long, ok := longChanges[f.name]; ok && f.unit == benchfile.Time {
+				s.estimates.Add(t.title, f.name, change.Percent(long), toolName, change.Percent(f.change), string(f.verdict))
 			}
 		}
 		fmt.Fprintf(os.Stderr, "%s, %s, run %d, %.0f s: regressions %v, in doubt %v\n",

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/reports/internal/compare/process"
 	"github.com/mlam/mlam/reports/internal/compare/verdict"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
@@ -105,7 +106,7 @@ func readBenchstat(output string) (findings []finding, err error) {
 			continue
 		}
 		f := finding{unit: benchfile.Time, verdict: verdict.NoWorse}
-		f.name, _ = benchfile.SplitProcs(row[nameColumn])
+		f.name, _ = benchname.SplitProcs(row[nameColumn])
 		if percent, err := strconv.ParseFloat(strings.TrimSuffix(row[changeColumn], "%"), 64); err == nil && percent > 0 {
 			f.verdict, f.change = verdict.Regression, percent/100
 		}
@@ -120,7 +121,7 @@ func readBenchstat(output string) (findings []finding, err error) {
 // longRuns returns the change in a benchmark's time by go test's own second: the median of some pairs of runs.
 func longRuns(ctx context.Context, t trial, p pair, name string) (float64, error) {
 	const pairs = 11
-	pattern := "-bench=^Benchmark" + strings.ReplaceAll(name, "/", "$/^") + "$"
+	pattern := "-bench=" + benchname.Pattern(name)
 	var changes []float64
 	for range pairs {
 		var times []float64

@@ -17,8 +17,11 @@ func Pin() (core int, unpin func()) {
 	var current uint32
 	_, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&current)), 0, 0)
 	one.Set(int(current))
-	if errno != 0 || unix.SchedGetaffinity(0, &allowed) != nil || unix.SchedSetaffinity(0, &one) != nil {
-		return AnyCore, runtime.UnlockOSThread
+	if err := unix.SchedGetaffinity(0, &allowed); err != nil || errno != 0 {
+		return anyCore, runtime.UnlockOSThread
+	}
+	if err := unix.SchedSetaffinity(0, &one); err != nil {
+		return anyCore, runtime.UnlockOSThread
 	}
 	return int(current), func() {
 		_ = unix.SchedSetaffinity(0, &allowed) // it has just allowed these

@@ -24,8 +24,8 @@ import (
 	"github.com/mlam/mlam/reports/internal/compare/process"
 )
 
-// AnyCore is the Core of a Process that waits wherever the system puts it.
-const AnyCore = -1
+// anyCore is the Core of a Process that waits wherever the system puts it.
+const anyCore = -1
 
 // A Cost is what some iterations took on the clock.
 type Cost struct{ Nanoseconds, Allocs, Bytes float64 }
@@ -56,7 +56,12 @@ const (
 // A reply starts with the mark.
 const mark, endOfOutput = "\x00mlam ", "end\n"
 
-// A Process is a running test binary. It stands before one benchmark at a time, in its own order.
+const (
+	requestBytes = 3 * 8    // an operation, its number and a core
+	longestReply = 64 << 10 // a longer line is a benchmark's own
+)
+
+// A Process is a running test binary. It waits at one benchmark at a time, in its own order.
 type Process struct {
 	Core int // on which it waits for its next turn
 
@@ -74,7 +79,7 @@ type Process struct {
 // is stopped if a request takes longer than timeout. [Process.Close] must follow.
 func Start(ctx context.Context, place process.Place, path, pattern string, timeout time.Duration) (*Process, error) {
 	ctx, stop := context.WithCancelCause(ctx)
-	p := &Process{Core: AnyCore, stop: stop, ended: make(chan struct{})}
+	p := &Process{Core: anyCore, stop: stop, ended: make(chan struct{})}
 	cmd := place.Command(ctx, path, "-test.run=^$", "-test.v", "-test.paniconexit0", "-test.bench="+pattern)
 	cmd.Env = append(cmd.Env, "MLAM_TAKE_TURNS=1")
 	stdin, requests, inErr := os.Pipe()
@@ -90,7 +95,7 @@ func Start(ctx context.Context, place process.Place, path, pattern string, timeo
 		return nil, errors.Join(err, requests.Close(), output.Close(), stdout.Close())
 	}
 	output.Fd() // makes a read wait in the kernel, which wakes the thread sooner than Go's poller would
-	p.requests, p.output, p.replies = requests, output, bufio.NewReaderSize(output, 64<<10)
+	p.requests, p.output, p.replies = requests, output, bufio.NewReaderSize(output, longestReply)
 	go func() {
 		exit := process.Wait(cmd)
 		p.exit = cmp.Or(context.Cause(ctx), exit)
@@ -142,7 +147,7 @@ func (p *Process) read() {
 }
 
 func (p *Process) ask(operation int, number int64) time.Duration {
-	request := make([]byte, 0, 24)
+	request := make([]byte, 0, requestBytes)
 	for _, field := range []int64{int64(operation), number, int64(p.Core)} {
 		request = binary.LittleEndian.AppendUint64(request, uint64(field))
 	}
@@ -158,7 +163,7 @@ func (p *Process) says(kind string) bool { return len(p.reply) > 1 && p.reply[0]
 // Seek moves on to the next benchmark that is wanted, through those that are its
 // parents, and returns its name without "Benchmark". It returns false if there is none.
 func (p *Process) Seek(isWanted, isParent func(name string) bool) (string, bool) {
-	p.Core = AnyCore // so that two sides can set up at once
+	p.Core = anyCore // so that two sides can set up at once
 	for p.reply != nil {
 		name := strings.TrimPrefix(p.reply[1], "Benchmark")
 		switch {
@@ -206,7 +211,8 @@ func (p *Process) Count() (Turn, error) { return p.turn(count, 0, "counted") }
 
 // Finish ends the paused loop and lets the function return. To the function, each iteration took so long.
 func (p *Process) Finish(nanoseconds float64) (Turn, error) {
-	return p.turn(finish, int64(1000*nanoseconds), "called")
+	picoseconds := int64(1000 * nanoseconds)
+	return p.turn(finish, picoseconds, "called")
 }
 
 func (p *Process) turn(operation int, number int64, want string) (Turn, error) {
@@ -219,6 +225,7 @@ func (p *Process) turn(operation int, number int64, want string) (Turn, error) {
 	if want != "called" {
 		return t, nil
 	}
+	// After the cost, a call reports its bytes processed, two flags, and then pairs of a unit and a value.
 	t.Processed, t.Loops, t.ReadElapsed = int64(parse(figures[3])), figures[4] == "true", figures[5] == "true"
 	t.Metrics = map[string]float64{}
 	for pairs := p.reply[7:]; len(pairs) >= 2; pairs = pairs[2:] {

@@ -8,8 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/change"
+	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // The facts by which mlam compare tells Judge how two files were made.
@@ -26,20 +28,19 @@ const (
 type Comparison struct {
 	Base, Head *benchfile.File
 	Limits
-	Paired bool
-	Rows   []Row // in the order of the files
-	Notes  []string
+	Rows  []Row // in the order of the files
+	Notes []string
 
 	baseSuffix, headSuffix string // cut from names, so that those of both sides match
-	noted                  map[string]bool
+	paired                 bool   // the samples were taken in pairs
 }
 
 // Judge compares two runs. A noisy metric is a regression if its change is
 // significant, after Bonferroni's correction, and worse than the threshold. A count
 // that is shown to be constant is a regression if it is worse at all.
 func Judge(base, head *benchfile.File, limits Limits) *Comparison {
-	c := &Comparison{Base: base, Head: head, Limits: limits, noted: map[string]bool{}}
-	c.Paired = base.Value(PairedKey) != "" && base.Value(PairedKey) == head.Value(PairedKey)
+	c := &Comparison{Base: base, Head: head, Limits: limits}
+	c.paired = base.Value(PairedKey) != "" && base.Value(PairedKey) == head.Value(PairedKey)
 	c.baseSuffix, c.headSuffix = base.ProcsSuffix(), head.ProcsSuffix()
 	shared := func(b *benchfile.Benchmark) bool { return head.Find(b.ID) != nil }
 	if c.baseSuffix != c.headSuffix && slices.ContainsFunc(base.Benchmarks, shared) {
@@ -59,11 +60,11 @@ func Judge(base, head *benchfile.File, limits Limits) *Comparison {
 
 // addRows matches the benchmarks of the two sides. The rows that can be judged start in doubt.
 func (c *Comparison) addRows() {
-	unlike, baseSkips, headSkips := c.unlikeMachines(), c.Base.Skipped(), c.Head.Skipped()
+	mismatch, baseSkips, headSkips := c.machineMismatch(), c.Base.Skipped(), c.Head.Skipped()
 	for _, b := range c.Base.Benchmarks {
 		row := Row{Package: b.Package, Name: strings.TrimSuffix(b.Name, c.baseSuffix), Verdict: Removed}
 		if h := c.Head.Find(benchfile.ID{Package: b.Package, Name: row.Name + c.headSuffix}); h != nil {
-			c.addMetrics(row, b, h, unlike)
+			c.addMetrics(row, b, h, mismatch)
 			continue
 		}
 		c.Rows = append(c.Rows, unlessSkipped(row, "Head", headSkips))
@@ -74,7 +75,7 @@ func (c *Comparison) addRows() {
 			c.Rows = append(c.Rows, unlessSkipped(Row{Package: h.Package, Name: name, Verdict: Added}, "Base", baseSkips))
 		}
 	}
-	if c.Paired {
+	if c.paired {
 		for _, id := range c.Head.Unchanged() {
 			c.Rows = append(c.Rows, Row{Package: id.Package, Name: id.Name, Verdict: Unchanged})
 		}
@@ -98,23 +99,20 @@ func unlessSkipped(row Row, side string, skipped map[string]string) Row {
 
 // findSkipped returns the benchmark, or the parent of it, that skipped itself.
 func findSkipped(skipped map[string]string, name string) (string, bool) {
-	for {
-		if _, ok := skipped[name]; ok {
-			return name, true
-		}
-		cut := strings.LastIndexByte(name, '/')
-		if stem, procs := benchfile.SplitProcs(name); procs != "" {
-			cut = len(stem)
-		}
-		if cut < 0 {
-			return "", false
-		}
-		name = name[:cut]
+	if _, ok := skipped[name]; ok {
+		return name, true
 	}
+	if stem, procs := benchname.SplitProcs(name); procs != "" {
+		return findSkipped(skipped, stem)
+	}
+	if parent, ok := benchname.Parent(name); ok {
+		return findSkipped(skipped, parent)
+	}
+	return "", false
 }
 
 // addMetrics adds a row for each unit of a benchmark.
-func (c *Comparison) addMetrics(row Row, base, head *benchfile.Benchmark, unlikeMachines string) {
+func (c *Comparison) addMetrics(row Row, base, head *benchfile.Benchmark, machineMismatch string) {
 	units := slices.Clone(base.Units)
 	for _, unit := range head.Units {
 		if base.Samples[unit] == nil {
@@ -124,18 +122,18 @@ func (c *Comparison) addMetrics(row Row, base, head *benchfile.Benchmark, unlike
 	directed := false
 	for _, unit := range units {
 		m := metric{
-			unit: unit, base: base.Samples[unit], head: head.Samples[unit], paired: c.Paired,
+			unit: unit, base: base.Samples[unit], head: head.Samples[unit], paired: c.paired,
 			kind: max(c.Base.Kind(unit), c.Head.Kind(unit)), better: cmp.Or(c.Head.Better(unit), c.Base.Better(unit)),
 		}
 		directed = directed || m.better != 0
-		c.Rows = append(c.Rows, c.metricRow(row, m, unlikeMachines))
+		c.Rows = append(c.Rows, c.metricRow(row, m, machineMismatch))
 	}
 	if !directed && len(units) > 0 { // nothing of this benchmark is judged
 		c.Rows[len(c.Rows)-1].Inconclusive = true
 	}
 }
 
-func (c *Comparison) metricRow(r Row, m metric, unlikeMachines string) Row {
+func (c *Comparison) metricRow(r Row, m metric, machineMismatch string) Row {
 	r.Unit, r.Verdict, r.Inconclusive = m.unit, NotJudged, m.better != 0
 	if m.base != nil && m.head != nil {
 		r.measure(m)
@@ -147,9 +145,9 @@ func (c *Comparison) metricRow(r Row, m metric, unlikeMachines string) Row {
 		r.Reason = fmt.Sprintf("Only one side reports %s: run both with -benchmem.", m.unit)
 	case r.Samples == 0:
 		r.Reason = fmt.Sprintf("Only one side reports %s: report it on both, or leave the benchmark out.", m.unit)
-	case m.kind == benchfile.Timing && unlikeMachines != "":
-		r.Reason = "Timings are not judged: " + unlikeMachines + ". Run both sides on one machine, with the same settings."
-	case !c.Paired && r.Samples < 2 && !r.Exact:
+	case m.kind == benchfile.Timing && machineMismatch != "":
+		r.Reason = "Timings are not judged: " + machineMismatch + ". Run both sides on one machine, with the same settings."
+	case !c.paired && r.Samples < 2 && !r.Exact:
 		r.Reason = "A timing with a single sample is not judged: run go test with -count 10."
 	default:
 		r.Verdict, r.Inconclusive = InDoubt, false
@@ -157,15 +155,15 @@ func (c *Comparison) metricRow(r Row, m metric, unlikeMachines string) Row {
 	return r
 }
 
-// unlikeMachines says why the timings of the two runs cannot be compared, if so.
-func (c *Comparison) unlikeMachines() string {
+// machineMismatch says why the timings of the two runs cannot be compared, if so.
+func (c *Comparison) machineMismatch() string {
 	for _, key := range []string{"cpu", "goarch", "goos"} {
 		if base, head, differs := c.differsIn(key); differs {
 			return fmt.Sprintf("the %s differs, %s in base and %s in head", strings.ToUpper(key), base, head)
 		}
 	}
 	if c.baseSuffix != c.headSuffix {
-		return fmt.Sprintf("GOMAXPROCS differs, %s in base and %s in head", cmp.Or(c.baseSuffix, "-1")[1:], cmp.Or(c.headSuffix, "-1")[1:])
+		return fmt.Sprintf("GOMAXPROCS differs, %s in base and %s in head", benchname.Procs(c.baseSuffix), benchname.Procs(c.headSuffix))
 	}
 	return ""
 }
@@ -177,16 +175,14 @@ func (c *Comparison) differsIn(key string) (base, head string, differs bool) {
 }
 
 func (c *Comparison) addNotes() {
-	for _, sentence := range slices.Concat(c.caveats(), c.Base.Values(NoteKey), c.Head.Values(NoteKey)) {
-		c.note(sentence)
-	}
+	notes := slices.Concat(c.caveats(), c.Base.Values(NoteKey), c.Head.Values(NoteKey))
 	for i := range c.Rows {
 		row := &c.Rows[i]
 		if row.Verdict == InDoubt && row.Inconclusive {
-			row.Reason = c.wayOutOfDoubt(*row)
+			row.Reason = c.howToSettle(*row)
 		}
 		if row.Reason != "" {
-			c.note(row.Reason)
+			notes = append(notes, row.Reason)
 		}
 	}
 	skipped, inHead := c.Base.Skipped(), c.Head.Skipped()
@@ -195,27 +191,31 @@ func (c *Comparison) addNotes() {
 		return !ok
 	})
 	if len(skipped) > 0 {
-		c.note(fmt.Sprintf("Both sides skip %d of their benchmarks, such as %s.", len(skipped), slices.Sorted(maps.Keys(skipped))[0]))
+		first := slices.Sorted(maps.Keys(skipped))[0]
+		notes = append(notes, fmt.Sprintf("Both sides skip %d of their benchmarks, such as %s.", len(skipped), first))
 	}
 	for _, key := range []string{"go", "kernel"} {
 		if base, head, differs := c.differsIn(key); differs {
-			c.note(fmt.Sprintf("The sides differ in %q: %s in base, %s in head.", key, base, head))
+			notes = append(notes, fmt.Sprintf("The sides differ in %q: %s in base, %s in head.", key, base, head))
 		}
 	}
-	if !c.Paired && c.count(func(r Row) bool { return r.Verdict == Regression && !r.Exact }) > 0 {
-		c.note("These runs were not taken in pairs, so a change in the machine's load looks like a change in the code.")
+	if !c.paired && c.count(func(r Row) bool { return r.Verdict == Regression && !r.Exact }) > 0 {
+		notes = append(notes, "These runs were not taken in pairs, so a change in the machine's load looks like a change in the code.")
+	}
+	for _, repeats := range table.GroupBy(notes, func(note string) string { return note }) {
+		c.Notes = append(c.Notes, repeats[0])
 	}
 }
 
-func (c *Comparison) wayOutOfDoubt(r Row) string {
+func (c *Comparison) howToSettle(r Row) string {
 	more := "take more samples, as with go test -count 20, or let mlam compare take them in pairs."
-	if c.Paired {
+	if c.paired {
 		more = "raise --budget, or narrow --bench to these benchmarks."
 	}
 	switch {
 	case r.Change.Low == r.Change.High:
 		return "A few equal samples do not show that a value is constant: " + more
-	case c.Paired && !r.Change.Bounded():
+	case c.paired && !r.Change.Bounded():
 		return fmt.Sprintf("The budget ended before the %d rounds that an interval takes: %s", change.LeastPairs, more)
 	}
 	return fmt.Sprintf("The samples do not rule out a change of %.4g%% for the worse (--doubt): %s", 100*c.Doubt, more)
@@ -223,13 +223,6 @@ func (c *Comparison) wayOutOfDoubt(r Row) string {
 
 func (c *Comparison) caveats() []string {
 	return slices.Concat(c.Base.Values(CaveatKey), c.Head.Values(CaveatKey))
-}
-
-func (c *Comparison) note(note string) {
-	if !c.noted[note] {
-		c.noted[note] = true
-		c.Notes = append(c.Notes, note)
-	}
 }
 
 func (c *Comparison) count(match func(Row) bool) (n int) {
@@ -261,15 +254,15 @@ func (c *Comparison) Err() error {
 	shared := c.count(func(r Row) bool { return r.Verdict != Added && r.Verdict != Removed })
 	switch shared {
 	case 0:
-		return errors.New("the two sides have no benchmark in common" + c.unlikePackages())
+		return errors.New("the two sides have no benchmark in common" + c.packageMismatch())
 	case c.count(func(r Row) bool { return r.Verdict == NotJudged }):
 		return fmt.Errorf("nothing could be judged. %s", strings.Join(c.Notes, " "))
 	}
 	return nil
 }
 
-// unlikePackages names a benchmark that only its package keeps from being matched, if there is one.
-func (c *Comparison) unlikePackages() string {
+// packageMismatch names a benchmark that only its package keeps from being matched, if there is one.
+func (c *Comparison) packageMismatch() string {
 	inBase := map[string]string{}
 	for _, row := range c.Rows {
 		pkg, found := inBase[row.Name]

@@ -53,14 +53,16 @@ func urgency(r Row) int {
 	return slices.Index(byUrgency, r.Verdict)
 }
 
-// isFolded reports whether a row is only counted. A note speaks for a unit with no direction.
-func isFolded(r Row) bool {
+func compareUrgency(a, b Row) int { return urgency(a) - urgency(b) }
+
+// isOnlyCounted reports whether a row is left out of the table. A note speaks for a unit with no direction.
+func isOnlyCounted(r Row) bool {
 	return r.Verdict == NoWorse || r.Verdict == Unchanged || r.Verdict == NotJudged && !r.Inconclusive
 }
 
 func (c *Comparison) needingAttention() []Row {
-	rows := slices.DeleteFunc(slices.Clone(c.Rows), isFolded)
-	slices.SortStableFunc(rows, func(a, b Row) int { return urgency(a) - urgency(b) })
+	rows := slices.DeleteFunc(slices.Clone(c.Rows), isOnlyCounted)
+	slices.SortStableFunc(rows, compareUrgency)
 	return rows
 }
 
@@ -69,13 +71,10 @@ func (c *Comparison) table(rows []Row) *table.Table {
 	for _, r := range c.Rows {
 		packages[r.Package] = true
 	}
-	short := benchfile.ShortPackages(packages)
+	inPackage := benchfile.PackageLabels(packages)
 	t := table.New("verdict", "benchmark", "unit", "base", "head", "change", "95% interval", "samples")
 	for _, r := range rows {
-		name := r.Name
-		if len(packages) > 1 {
-			name += " in " + short[r.Package]
-		}
+		name := r.Name + inPackage[r.Package]
 		if r.Samples == 0 {
 			t.Add(string(r.Verdict), name, r.Unit)
 			continue
@@ -120,7 +119,7 @@ func (c *Comparison) tally() string {
 		if len(judged) == 0 {
 			judged = rows
 		}
-		counts[slices.MinFunc(judged, func(a, b Row) int { return urgency(a) - urgency(b) }).Verdict]++
+		counts[slices.MinFunc(judged, compareUrgency).Verdict]++
 	}
 	var parts []string
 	for _, verdict := range byUrgency {

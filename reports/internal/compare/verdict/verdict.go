@@ -41,21 +41,18 @@ const falseAlarms = 0.05
 // widestEstimate is the share of a regression over which its interval may stretch when sampling ends.
 const widestEstimate = 0.5
 
-// bytesUnit moves a little with the number of iterations, over which it spreads
-// one-off allocations. So a change counts only from leastBytes on, and past the threshold.
-const (
-	bytesUnit  = "B/op"
-	leastBytes = 8
-)
+// leastBytes is the least change of B/op that counts, and then only past the threshold. That unit
+// moves a little with the number of iterations, over which it spreads one-off allocations.
+const leastBytes = 8
 
 // A Doubt is what further samples could do to a verdict.
 type Doubt uint8
 
 // The degrees of doubt.
 const (
-	Settled Doubt = iota // nothing
-	Open                 // they could change it, or sharpen its estimate
-	Suspect              // and the estimate is past the threshold
+	Settled          Doubt = iota // nothing
+	Open                          // they could change it, or sharpen its estimate
+	LikelyRegression              // and the estimate is past the threshold
 )
 
 // A Row is one metric of one benchmark, or a benchmark that has none to compare.
@@ -89,7 +86,7 @@ func (r *Row) measure(m metric) {
 	r.Base, r.Head = change.Median(m.base), change.Median(m.head)
 	all := slices.Concat(m.base, m.head)
 	switch {
-	case m.unit == bytesUnit && slices.Max(all)-slices.Min(all) < leastBytes:
+	case m.unit == benchfile.Bytes && slices.Max(all)-slices.Min(all) < leastBytes:
 		r.Exact, r.Change = true, change.Estimate{P: 1}
 	case m.kind != benchfile.Timing && change.IsConstant(m.base) && change.IsConstant(m.head):
 		r.Exact, r.Change = true, change.Constant(m.base, m.head)
@@ -97,7 +94,7 @@ func (r *Row) measure(m metric) {
 			r.Change.P = 0
 		}
 	case m.paired && len(m.base) == len(m.head):
-		r.Change = change.Paired(m.base, m.headPastNoise())
+		r.Change = change.Paired(m.base, m.headWithoutByteNoise())
 	case m.kind != benchfile.Timing:
 		r.Change = change.Means(m.base, m.head)
 	case m.better > 0:
@@ -107,11 +104,11 @@ func (r *Row) measure(m metric) {
 	}
 }
 
-// headPastNoise returns head's samples, with base's in place of those that are too few bytes from it.
-func (m metric) headPastNoise() []float64 {
+// headWithoutByteNoise returns head's samples, with base's in place of those that are too few bytes from it.
+func (m metric) headWithoutByteNoise() []float64 {
 	head := slices.Clone(m.head)
 	for i := range head {
-		if m.unit == bytesUnit && math.Abs(head[i]-m.base[i]) < leastBytes {
+		if m.unit == benchfile.Bytes && math.Abs(head[i]-m.base[i]) < leastBytes {
 			head[i] = m.base[i]
 		}
 	}
@@ -130,9 +127,9 @@ func (r *Row) decide(limits Limits, tests int) {
 	significant := r.Change.P*float64(tests) <= falseAlarms && r.Change.Bounded()
 	threshold := limits.Threshold
 	switch {
-	case r.Unit == bytesUnit && math.Abs(r.Head-r.Base) < leastBytes:
+	case r.Unit == benchfile.Bytes && math.Abs(r.Head-r.Base) < leastBytes:
 		significant = false
-	case r.Unit != bytesUnit && r.Exact && significant:
+	case r.Unit != benchfile.Bytes && r.Exact && significant:
 		threshold = 0
 	}
 	switch {
@@ -145,14 +142,14 @@ func (r *Row) decide(limits Limits, tests int) {
 		r.Verdict = Improvement
 	case most <= threshold:
 		r.Verdict = NoWorse
-		mayProveConstant := r.Exact && loss != 0 && r.Unit != bytesUnit && !significant
+		mayProveConstant := r.Exact && loss != 0 && r.Unit != benchfile.Bytes && !significant
 		if mayProveConstant || most < 0 && loss < -threshold { // the second may prove an improvement
 			r.Doubt = Open
 		}
 	case loss <= threshold:
 		r.Verdict, r.Doubt = InDoubt, Open
 	default:
-		r.Verdict, r.Doubt = InDoubt, Suspect
+		r.Verdict, r.Doubt = InDoubt, LikelyRegression
 	}
 	// An interval without width comes from samples too few to vary, and rules nothing out.
 	r.Inconclusive = r.Verdict == InDoubt && (most > limits.Doubt || least == most)

@@ -27,17 +27,19 @@ func TestFormatRoundTrips(t *testing.T) {
 	if diff := cmp.Diff(clean, string(file.Format())); diff != "" {
 		t.Error(diff)
 	}
-	if got := file.Find(ID{"one", "A-2"}).Samples[Time]; len(got) != 2 || got[1] != 0 {
+	if got := file.Find(ID{Package: "one", Name: "A-2"}).Samples[Time]; len(got) != 2 || got[1] != 0 {
 		t.Errorf("times are %v", got)
 	}
-	if file.Kind("hits") != Exact || file.Better("hits") != 1 || file.Kind(Time) != Timing || file.Better(Time) != -1 || file.Better("x/s") != 0 {
+	if file.Kind("hits") != Exact || file.Kind(Time) != Timing ||
+		file.Better("hits") != 1 || file.Better(Time) != -1 || file.Better("x/s") != 0 {
 		t.Error("the units were misread")
 	}
 }
 
 func TestLogLinesChangeNothing(t *testing.T) {
 	for name, text := range map[string]string{
-		"between":     "Benchmarking 3 things\nlevel: info\nUnit tests are done\nBenchmarkA-2\nBenchmarkA-2 \t 100\t 5 ns/op\n--- BENCH: BenchmarkA-2\n    a_test.go:1: FAIL over\nPASS\n",
+		"between": "Benchmarking 3 things\nlevel: info\nUnit tests are done\nBenchmarkA-2\nBenchmarkA-2 \t 100\t 5 ns/op\n" +
+			"--- BENCH: BenchmarkA-2\n    a_test.go:1: FAIL over\nPASS\n",
 		"within":      "BenchmarkA-2 \t2026/01/02 loading\n3 files read\n     100\t 5 ns/op\n",
 		"number":      "BenchmarkA-2 \t12 workers\n     100\t 5 ns/op\n",
 		"no line end": "BenchmarkA-2 \tloading...     100\t 5 ns/op\n",
@@ -56,7 +58,8 @@ func TestLogLinesChangeNothing(t *testing.T) {
 		file, err := Parse(name, text)
 		if err != nil || len(file.Benchmarks) != 1 || file.Failures != nil {
 			t.Errorf("%s: got %+v, %v", name, file, err)
-		} else if b := file.Benchmarks[0]; b.Iterations != 100 || len(b.Units) != 1 || len(b.Samples[Time]) != 1 || b.Name != "A-2" {
+		} else if b := file.Benchmarks[0]; strings.Fields(b.figures[0])[0] != "100" || len(b.Units) != 1 ||
+			len(b.Samples[Time]) != 1 || b.Name != "A-2" {
 			t.Errorf("%s: got %+v", name, b)
 		}
 	}
@@ -67,7 +70,8 @@ func TestDamageIsNamedByLine(t *testing.T) {
 		"BenchmarkB 100 5", "BenchmarkB-2 \t", "BenchmarkB 100 x ns/op\nBenchmarkC 1 1 ns/op", ".BenchmarkB-2 \t...\nPASS",
 		`{"Action":"output","Output":"BenchmarkB-2 \t"}`,
 	} {
-		if _, err := Parse("f", "BenchmarkA 1 1 ns/op\n"+damaged); err == nil || !strings.HasPrefix(err.Error(), "f:2: the result of BenchmarkB") {
+		_, err := Parse("f", "BenchmarkA 1 1 ns/op\n"+damaged)
+		if err == nil || !strings.HasPrefix(err.Error(), "f:2: the result of BenchmarkB") {
 			t.Errorf("%q gives %v", damaged, err)
 		}
 	}
@@ -112,8 +116,13 @@ func TestFormatValue(t *testing.T) {
 		value      float64
 		unit, want string
 	}{
-		{1.25e-6, Time, "1.250 µs"}, {12, "allocs/op", "12"}, {123456, "allocs/op", "123456"}, {0, "B/op", "0 B"},
-		{2048, "B/op", "2.000 KiB"}, {3.43312, "bytes/word", "3.433 B"}, {2.5e9, "hits/s", "2.500 G"},
+		{value: 1.25e-6, unit: Time, want: "1.250 µs"},
+		{value: 12, unit: "allocs/op", want: "12"},
+		{value: 123456, unit: "allocs/op", want: "123456"},
+		{value: 0, unit: "B/op", want: "0 B"},
+		{value: 2048, unit: "B/op", want: "2.000 KiB"},
+		{value: 3.43312, unit: "bytes/word", want: "3.433 B"},
+		{value: 2.5e9, unit: "hits/s", want: "2.500 G"},
 	} {
 		if got := FormatValue(c.value, c.unit); got != c.want {
 			t.Errorf("%g %s is %q, want %q", c.value, c.unit, got, c.want)

@@ -11,11 +11,12 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchfmt"
+
+	"github.com/mlam/mlam/bench/benchname"
 )
 
-// Time is the unit that go test prints as ns/op. Units are kept as benchstat
-// shows them, in seconds and bytes.
-const Time = "sec/op"
+// The units of go test. They are kept as benchstat shows them, in seconds and bytes, so Time is printed as ns/op.
+const Time, Bytes, Allocs = "sec/op", "B/op", "allocs/op"
 
 // A File is a run of benchmarks. The zero value is empty and ready to use.
 type File struct {
@@ -46,9 +47,8 @@ type ID struct{ Package, Name string }
 // A Benchmark holds every sample of one benchmark.
 type Benchmark struct {
 	ID
-	Iterations int                  // of the last sample
-	Units      []string             // in the order printed
-	Samples    map[string][]float64 // by unit, in the order of the file
+	Units   []string             // in the order printed
+	Samples map[string][]float64 // by unit, in the order of the file
 
 	figures []string // of each sample: its line, after the name
 }
@@ -92,16 +92,16 @@ func (f *File) Value(key string) string { return strings.Join(f.Values(key), ", 
 
 // Note adds a fact, unless the file has it.
 func (f *File) Note(key, value string) {
-	if fact := (Fact{key, value}); !f.noted[fact] {
-		if f.noted == nil {
-			f.noted = map[Fact]bool{}
-		}
-		f.noted[fact], f.Facts = true, append(f.Facts, fact)
+	fact := Fact{Key: key, Value: value}
+	if f.noted[fact] {
+		return
 	}
+	if f.noted == nil {
+		f.noted = map[Fact]bool{}
+	}
+	f.noted[fact] = true
+	f.Facts = append(f.Facts, fact)
 }
-
-// NoteSkipped records that a benchmark, named without a GOMAXPROCS suffix, skipped itself.
-func (f *File) NoteSkipped(name string) { f.Note(skipKey, name) }
 
 // Skipped returns the benchmarks that skipped themselves, with the reason if they gave one.
 func (f *File) Skipped() map[string]string {
@@ -155,7 +155,7 @@ func (f *File) Kind(unit string) Kind {
 	switch {
 	case assume != nil && assume.Value == "exact":
 		return Exact
-	case assume == nil && (unit == "allocs/op" || unit == "B/op"):
+	case assume == nil && (unit == Allocs || unit == Bytes):
 		return Count
 	}
 	return Timing
@@ -165,21 +165,13 @@ func (f *File) Kind(unit string) Kind {
 // have the same one. Otherwise such an ending may be part of a name.
 func (f *File) ProcsSuffix() (suffix string) {
 	for i, b := range f.Benchmarks {
-		_, own := SplitProcs(b.Name)
+		_, own := benchname.SplitProcs(b.Name)
 		if i > 0 && own != suffix {
 			return ""
 		}
 		suffix = own
 	}
 	return suffix
-}
-
-// SplitProcs cuts a name before what looks like a GOMAXPROCS suffix.
-func SplitProcs(name string) (stem, suffix string) {
-	if _, parts := benchfmt.Name(name).Parts(); len(parts) > 0 && parts[len(parts)-1][0] == '-' {
-		suffix = string(parts[len(parts)-1])
-	}
-	return strings.TrimSuffix(name, suffix), suffix
 }
 
 // Add appends the samples of b.
@@ -190,7 +182,8 @@ func (f *File) Add(b *Benchmark) {
 			f.byID = map[ID]*Benchmark{}
 		}
 		own = &Benchmark{ID: b.ID, Samples: map[string][]float64{}}
-		f.byID[b.ID], f.Benchmarks = own, append(f.Benchmarks, own)
+		f.byID[b.ID] = own
+		f.Benchmarks = append(f.Benchmarks, own)
 	}
 	for _, unit := range b.Units {
 		if own.Samples[unit] == nil {
@@ -198,7 +191,6 @@ func (f *File) Add(b *Benchmark) {
 		}
 		own.Samples[unit] = append(own.Samples[unit], b.Samples[unit]...)
 	}
-	own.Iterations = b.Iterations
 	own.figures = append(own.figures, b.figures...)
 }
 

@@ -20,8 +20,9 @@ func FormatValue(value float64, unit string) string {
 	case class == benchunit.Binary:
 		symbol = "B"
 	}
-	if symbol != "s" && (math.Abs(value) < 1000 || symbol == "" && math.Abs(value) < 1e7) {
-		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', 4, 64), 64)
+	const leastScaledBytes, leastScaledCount, digits = 1000, 1e7, 4
+	if symbol == "B" && math.Abs(value) < leastScaledBytes || symbol == "" && math.Abs(value) < leastScaledCount {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)
 		if value == math.Trunc(value) {
 			rounded = value
 		}
@@ -31,29 +32,32 @@ func FormatValue(value float64, unit string) string {
 	return strings.TrimSpace(strconv.FormatFloat(value/scale.Factor, 'f', scale.Prec, 64) + " " + scale.Prefix + symbol)
 }
 
-// ShortPackages returns the last element of each import path, or the whole path
-// if another ends in the same.
-func ShortPackages(packages map[string]bool) map[string]string {
-	endings := map[string]int{}
+// PackageLabels returns what follows a benchmark's name to tell its package: nothing if there is only one, and
+// else " in " and the last element of the import path, or the whole path if another ends in the same.
+func PackageLabels(packages map[string]bool) map[string]string {
+	if len(packages) < 2 {
+		return nil
+	}
+	endings, labels := map[string]int{}, map[string]string{}
 	for pkg := range packages {
 		endings[path.Base(pkg)]++
 	}
-	short := map[string]string{}
 	for pkg := range packages {
-		short[pkg] = pkg
+		labels[pkg] = " in " + pkg
 		if endings[path.Base(pkg)] == 1 {
-			short[pkg] = path.Base(pkg)
+			labels[pkg] = " in " + path.Base(pkg)
 		}
 	}
-	return short
+	return labels
 }
 
 // Setting says where and on what a file was measured, as far as it records that.
 func (f *File) Setting() string {
 	var parts []string
-	for _, fact := range []struct{ prefix, key string }{{"commit ", "commit"}, {"", "cpu"}, {"", "go"}, {"kernel path ", "kernel"}} {
-		if value := f.Value(fact.key); value != "" {
-			parts = append(parts, fact.prefix+value)
+	prefixes := map[string]string{"commit": "commit ", "kernel": "kernel path "}
+	for _, key := range []string{"commit", "cpu", "go", "kernel"} {
+		if value := f.Value(key); value != "" {
+			parts = append(parts, prefixes[key]+value)
 		}
 	}
 	return strings.Join(parts, ", ")

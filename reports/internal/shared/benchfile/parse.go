@@ -73,7 +73,7 @@ func (p *parser) parse(raw string) error {
 		p.file.Failures = append(p.file.Failures, fmt.Sprintf("%s:%d: %s", p.file.Path, p.line, strings.Join(strings.Fields(line), " ")))
 		p.awaited, p.unfinished = "", nil
 	case strings.Contains(line, "--- SKIP: Benchmark"):
-		p.file.NoteSkipped(skipLine.FindStringSubmatch(line)[1])
+		p.file.Note(skipKey, skipLine.FindStringSubmatch(line)[1])
 		p.awaited, p.unfinished = "", nil
 	case strings.Contains(line, "Benchmark") && (nameAndTab.MatchString(raw) || nameAndCount.MatchString(line)):
 		return p.parseNamed(raw, line)
@@ -188,7 +188,7 @@ func (p *parser) record(line string) benchfmt.Record {
 func (p *parser) addResult(line string) error {
 	switch record := p.record(line).(type) {
 	case *benchfmt.Result:
-		b := &Benchmark{ID: ID{Package: p.pkg, Name: record.Name.String()}, Iterations: record.Iters, Samples: map[string][]float64{}}
+		b := &Benchmark{ID: ID{Package: p.pkg, Name: record.Name.String()}, Samples: map[string][]float64{}}
 		b.figures = []string{strings.TrimPrefix(line, "Benchmark"+b.Name)}
 		for _, v := range record.Values {
 			value, unit := benchunit.Tidy(v.Value, v.Unit) // the reader leaves the unit of a zero as it was

@@ -59,6 +59,14 @@ func HasEvents(text string) bool {
 // An event is a line of go test -json.
 type event struct{ Action, Package, Output string }
 
+func parseEvent(line string, hasEvents bool) (e event, isEvent bool) {
+	if !hasEvents {
+		return e, false
+	}
+	err := json.Unmarshal([]byte(line), &e)
+	return e, err == nil && e.Action != ""
+}
+
 // lines yields each line that go test printed, with its number in the text. It
 // takes those of go test -json out of their events, which may split a line.
 func lines(text string) iter.Seq2[int, string] {
@@ -68,8 +76,7 @@ func lines(text string) iter.Seq2[int, string] {
 		for line := range strings.Lines(text) {
 			number++
 			line = strings.TrimPrefix(line, "\uFEFF")
-			var e event
-			if hasEvents && json.Unmarshal([]byte(line), &e) == nil && e.Action != "" {
+			if e, isEvent := parseEvent(line, hasEvents); isEvent {
 				line = begun[e.Package] + e.Output
 				if !strings.HasSuffix(line, "\n") {
 					begun[e.Package] = line

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
@@ -132,7 +133,7 @@ func Separate(files ...*File) error {
 		keys = append(keys, f.changingKeys()...)
 	}
 	slices.Sort(keys)
-	telling := map[ID][]string{}
+	splitBy := map[ID][]string{}
 	// Configuration lines, which are in lower case, come first. The layout counts only where they tell nothing apart.
 	for _, key := range slices.Backward(slices.Compact(keys)) {
 		counts := make([]map[ID]map[string]int, len(files))
@@ -143,9 +144,9 @@ func Separate(files ...*File) error {
 			for _, id := range f.idsWithSeveral(key, counts[i]) {
 				shared := sharesValue(counts, id)
 				switch {
-				case slices.Contains(telling[id], key), clashes[key] != "" && telling[id] != nil:
+				case slices.Contains(splitBy[id], key), clashes[key] != "" && splitBy[id] != nil:
 				case shared:
-					telling[id] = append(telling[id], key)
+					splitBy[id] = append(splitBy[id], key)
 				case clashes[key] != "":
 					return fmt.Errorf("%s has Benchmark%s %s", f.Path, id.Name, clashes[key])
 				}
@@ -153,7 +154,7 @@ func Separate(files ...*File) error {
 		}
 	}
 	for _, f := range files {
-		f.group(telling)
+		f.group(splitBy)
 	}
 	return nil
 }
@@ -164,12 +165,12 @@ func (f *File) changingKeys() (keys []string) {
 	for i, result := range f.results {
 		last[result.ID] = i
 	}
-	reach := make([]int, len(f.results)+1) // the last result of any name that has one before an index
+	lastOfEarlier := make([]int, len(f.results)+1) // the last result of any name that has one before an index
 	for i, result := range f.results {
-		reach[i+1] = max(reach[i], last[result.ID])
+		lastOfEarlier[i+1] = max(lastOfEarlier[i], last[result.ID])
 	}
 	for key, settings := range f.settings {
-		if slices.ContainsFunc(settings, func(s setting) bool { return s.from > 0 && reach[s.from] >= s.from }) {
+		if slices.ContainsFunc(settings, func(s setting) bool { return s.from > 0 && lastOfEarlier[s.from] >= s.from }) {
 			keys = append(keys, key)
 		}
 	}
@@ -219,12 +220,12 @@ func sharesValue(counts []map[ID]map[string]int, id ID) bool {
 }
 
 // group makes the file's benchmarks of its results.
-func (f *File) group(telling map[ID][]string) {
+func (f *File) group(splitBy map[ID][]string) {
 	f.Benchmarks, f.byID = nil, nil
 	for i, result := range f.results {
 		named := *result
-		for _, key := range telling[result.ID] {
-			stem, procs := SplitProcs(named.Name)
+		for _, key := range splitBy[result.ID] {
+			stem, procs := benchname.SplitProcs(named.Name)
 			if value := f.setting(key, i); value != "" {
 				named.Name = stem + "/" + strings.ToLower(key) + "=" + inName.Replace(value) + procs
 			}

@@ -21,8 +21,8 @@ type Estimate struct {
 	P         float64 // two-sided, against no change
 }
 
-// Unbounded returns the Estimate of a change that has too few samples for more.
-func Unbounded(center float64) Estimate {
+// unbounded returns the Estimate of a change that has too few samples for more.
+func unbounded(center float64) Estimate {
 	return Estimate{Center: center, Low: math.Inf(-1), High: math.Inf(1), P: 1}
 }
 

@@ -80,7 +80,7 @@ func TestIntervalsCoverTheTrueChange(t *testing.T) {
 	for name, c := range map[string]struct {
 		estimate func(before, after []float64) Estimate
 		n        int
-	}{"paired": {Paired, 30}, "unpaired, 6": {Unpaired, 6}, "unpaired, 10": {Unpaired, 10}} {
+	}{"paired": {estimate: Paired, n: 30}, "unpaired, 6": {estimate: Unpaired, n: 6}, "unpaired, 10": {estimate: Unpaired, n: 10}} {
 		rng, missed, tiny := rand.New(rand.NewPCG(1, 1)), 0, 0
 		for range runs {
 			if e := c.estimate(noisy(rng, c.n, 1), noisy(rng, c.n, 1.1)); e.Low > 0.1 || e.High < 0.1 {

@@ -19,7 +19,7 @@ func Paired(before, after []float64) Estimate {
 		changes[i] = Between(before[i], after[i])
 		logs[i] = math.Log1p(max(changes[i], -1))
 	}
-	estimate := Unbounded(Median(changes))
+	estimate := unbounded(Median(changes))
 	if math.IsNaN(estimate.Center) { // midway from -∞ to +∞
 		estimate.Center = 0
 	}
@@ -62,6 +62,7 @@ func evidence(values []float64, center float64) (mean float64) {
 // lowerBound returns the center below which the evidence rejects all, at Alpha/2.
 func lowerBound(values []float64) float64 {
 	const widest, precision = 50.0, 1e-9 // in logarithms
+	const narrowest = precision / 8      // so that rounding hides where the search stopped
 	rejects := func(center float64) bool { return evidence(values, center) >= 2/Alpha }
 	low, high := -widest, widest
 	switch {
@@ -70,7 +71,7 @@ func lowerBound(values []float64) float64 {
 	case rejects(high):
 		return math.Inf(1)
 	}
-	for high-low > precision/8 {
+	for high-low > narrowest {
 		if middle := (low + high) / 2; rejects(middle) {
 			low = middle
 		} else {

@@ -19,7 +19,7 @@ import (
 // which no correction for more than 23 benchmarks lets through.
 func Unpaired(before, after []float64) Estimate {
 	if len(before) < 2 || len(after) < 2 {
-		return Unbounded(Between(Median(before), Median(after)))
+		return unbounded(Between(Median(before), Median(after)))
 	}
 	// A disturbed value lies well above the bulk of both samples.
 	const disturbed = 0.1
@@ -55,7 +55,7 @@ func reciprocals(values []float64) []float64 {
 // Means is [Unpaired] for a count, of which every value is real: it is Welch's test alone.
 func Means(before, after []float64) Estimate {
 	if len(before) < 2 || len(after) < 2 {
-		return Unbounded(Between(Median(before), Median(after)))
+		return unbounded(Between(Median(before), Median(after)))
 	}
 	if IsConstant(before) && IsConstant(after) {
 		return Constant(before, after)

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// patience is how long Run waits for cancelled work to return by itself.
-const patience = 200 * time.Millisecond
+// gracePeriod is how long Run waits for cancelled work to return by itself.
+const gracePeriod = 200 * time.Millisecond
 
 // holdsKey is the context's key to a *sync.RWMutex, of which each Hold is a reader.
 type holdsKey struct{}
@@ -37,7 +37,7 @@ func Run[T any](ctx context.Context, work func(context.Context) (T, error)) (T, 
 		holds.Lock() // for good, since no Hold may begin from now on
 		select {
 		case r = <-finished:
-		case <-time.After(patience):
+		case <-time.After(gracePeriod):
 			r.err = ctx.Err()
 		}
 	}
@@ -55,7 +55,7 @@ func Hold(ctx context.Context) (release func(), err error) {
 	if !ok {
 		return func() {}, nil
 	}
-	if !holds.TryRLock() {
+	if isHeld := holds.TryRLock(); !isHeld {
 		return nil, context.Canceled
 	}
 	return holds.RUnlock, nil

@@ -32,7 +32,7 @@ func TestRunWaitsForAHoldAndAllowsNoLaterOne(t *testing.T) {
 			return 0, err
 		}
 		cancel()
-		time.Sleep(2 * patience)
+		time.Sleep(2 * gracePeriod)
 		cleaned.Store(true)
 		release()
 		_, err = Hold(ctx)

@@ -13,6 +13,7 @@ import (
 // that a double Ctrl-C does not cut the cleaning up short.
 func OnSignal() context.Context {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, func() { time.AfterFunc(3*time.Second, stop) })
+	const ignoreFor = 3 * time.Second
+	context.AfterFunc(ctx, func() { time.AfterFunc(ignoreFor, stop) })
 	return ctx
 }

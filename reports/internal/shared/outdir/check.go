@@ -26,7 +26,7 @@ func (d *Dir) check(name string) (fs.FileInfo, error) {
 	case d.inputs.find(info) != "":
 		return nil, refuseInput(path)
 	}
-	sum, err := sumFile(path)
+	sum, err := SumFile(path)
 	if err != nil {
 		return nil, cannotWrite(path, err)
 	}

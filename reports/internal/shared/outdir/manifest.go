@@ -47,7 +47,8 @@ func (m manifest) lines() []byte {
 
 func sumData(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-func sumFile(path string) (string, error) {
+// SumFile returns the SHA-256 of a file, in hexadecimal.
+func SumFile(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -156,7 +157,7 @@ func (d *Dir) sortManifest() error {
 		if err != nil || len(sums) == 1 || !info.Mode().IsRegular() {
 			continue
 		}
-		if sum, err := sumFile(d.join(name)); err == nil && slices.Contains(sums, sum) {
+		if sum, err := SumFile(d.join(name)); err == nil && slices.Contains(sums, sum) {
 			d.manifest[name] = []string{sum}
 		}
 	}

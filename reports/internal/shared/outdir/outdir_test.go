@@ -132,16 +132,16 @@ func TestAUsersFileWithTheManifestsNameIsKept(t *testing.T) {
 }
 
 func TestTheManifestDependsOnlyOnTheFiles(t *testing.T) {
-	direct, winding := t.TempDir(), t.TempDir()
+	direct, indirect := t.TempDir(), t.TempDir()
 	must(t, run(t.Context(), direct, "new", "a", "b c", "é"))
-	must(t, run(t.Context(), winding, "old", "é", "gone"))
-	must(t, os.Remove(filepath.Join(winding, "gone")))
-	d := open(t, winding, "a", "b c", "é")
+	must(t, run(t.Context(), indirect, "old", "é", "gone"))
+	must(t, os.Remove(filepath.Join(indirect, "gone")))
+	d := open(t, indirect, "a", "b c", "é")
 	for _, name := range []string{"é", "b c", "a"} {
 		must(t, d.WritePart(t.Context(), withText("new", name)...))
 	}
 	must(t, d.Write(t.Context()))
-	if diff := cmp.Diff(contents(t, direct), contents(t, winding)); diff != "" {
+	if diff := cmp.Diff(contents(t, direct), contents(t, indirect)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -6,7 +6,8 @@ func GroupBy[Rows ~[]Row, Row any, Key comparable](rows Rows, key func(Row) Key)
 	for _, row := range rows {
 		k := key(row)
 		if _, seen := places[k]; !seen {
-			places[k], groups = len(groups), append(groups, nil)
+			places[k] = len(groups)
+			groups = append(groups, nil)
 		}
 		groups[places[k]] = append(groups[places[k]], row)
 	}

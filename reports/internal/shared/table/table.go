@@ -41,7 +41,8 @@ func (t *Table) Text() string {
 	for _, row := range rows {
 		for column, cell := range row {
 			padding := strings.Repeat(" ", widths[column]-Width(cell))
-			if row[column] = cell + padding; right[column] {
+			row[column] = cell + padding
+			if right[column] {
 				row[column] = padding + cell
 			}
 		}
@@ -89,15 +90,15 @@ var startsAsFigure = regexp.MustCompile(`^[-+−±~≈<>≤≥\[( ]*\d`)
 func (t *Table) figureColumns() []bool {
 	right := make([]bool, len(t.Header))
 	for column := range right {
-		lead := 0
+		figures, others := 0, 0
 		for _, row := range t.Rows {
 			if cell := row[column]; startsAsFigure.MatchString(cell) {
-				lead += 2
+				figures++
 			} else if Width(cell) > 1 {
-				lead--
+				others++
 			}
 		}
-		right[column] = lead > 0
+		right[column] = 3*figures > figures+others
 	}
 	return right
 }
@@ -109,7 +110,7 @@ func Printable(text string) string {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
-		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == 0xFFFE, r == 0xFFFF:
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == 0xFFFE, r == 0xFFFF: // XML forbids the last two
 			return unicode.ReplacementChar
 		}
 		return r

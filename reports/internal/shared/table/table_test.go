@@ -12,9 +12,10 @@ func TestFormats(t *testing.T) {
 	words.Add("e\u0301", "12", "=1+1")
 	words.Add("x\x1b[0m\ny")
 	for _, format := range []struct{ got, want string }{
-		{words.Text(), "word     error  note\n日本      -0.5  a|b <i>\ne\u0301           12  =1+1\nx\uFFFD[0m y\n"},
-		{words.Markdown(), "| word | error | note |\n|---|--:|---|\n| 日本 | -0.5 | a\\|b \\<i\\> |\n| e\u0301 | 12 | =1+1 |\n| x\uFFFD\\[0m y |  |  |\n"},
-		{words.CSV(), "word,error,note\n日本,-0.5,a|b <i>\ne\u0301,12,'=1+1\nx\uFFFD[0m y,,\n"},
+		{got: words.Text(), want: "word     error  note\n日本      -0.5  a|b <i>\ne\u0301           12  =1+1\nx\uFFFD[0m y\n"},
+		{got: words.Markdown(), want: "| word | error | note |\n|---|--:|---|\n| 日本 | -0.5 | a\\|b \\<i\\> |\n" +
+			"| e\u0301 | 12 | =1+1 |\n| x\uFFFD\\[0m y |  |  |\n"},
+		{got: words.CSV(), want: "word,error,note\n日本,-0.5,a|b <i>\ne\u0301,12,'=1+1\nx\uFFFD[0m y,,\n"},
 	} {
 		if diff := cmp.Diff(format.want, format.got); diff != "" {
 			t.Error(diff)

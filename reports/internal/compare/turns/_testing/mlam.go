@@ -116,7 +116,10 @@ func (b *B) run1() bool {
 	mlamSay("next")
 	mlamAdd(b.name)
 	mlam.keepsGarbage, mlam.readElapsed = false, false
-	if b.mlamPrepareCall() && b.mlamRun1() {
+	if isCall := b.mlamPrepareCall(); !isCall {
+		return false
+	}
+	if isLeaf := b.mlamRun1(); isLeaf {
 		go b.mlamServeCalls()
 		<-b.signal
 		runtime.GOMAXPROCS(mlam.procs)
@@ -144,7 +147,7 @@ func (b *B) mlamServeCalls() {
 		const muchSetUp = 1 << 20
 		mlam.keepsGarbage = memStats.TotalAlloc-mlam.allocated-b.netBytes < muchSetUp
 		mlam.allocated = memStats.TotalAlloc
-		if !b.mlamPrepareCall() {
+		if isCall := b.mlamPrepareCall(); !isCall {
 			return
 		}
 		b.previousN, b.previousDuration = longestN, longest // from which RunParallel sizes its pieces

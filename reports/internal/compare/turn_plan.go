@@ -22,8 +22,8 @@ const (
 	mostGrowth = 8
 )
 
-// A pace is how the sides take turns.
-type pace struct {
+// A turnPlan is how the sides take turns.
+type turnPlan struct {
 	turn       time.Duration // the time to aim for
 	inLoop     bool          // a turn is a stretch of one b.Loop, and not a call of the benchmark's function
 	sharesCore bool          // the sides run their turns at once, as one iteration is too long for a turn
@@ -36,9 +36,9 @@ type pace struct {
 }
 
 // calibrate finds the iterations of a turn by raising them from 1, as go test does.
-func (m *meeting) calibrate(p *pace) error {
-	p.iterations, p.callWall = slices.Repeat([]int{1}, len(m.runners)), make([]time.Duration, len(m.runners))
-	tallies, err := m.takeTurns(*p, 0)
+func (s *sampler) calibrate(p *turnPlan) error {
+	p.iterations, p.callWall = slices.Repeat([]int{1}, len(s.runners)), make([]time.Duration, len(s.runners))
+	tallies, err := s.takeTurns(*p, 0)
 	if err != nil {
 		return err
 	}
@@ -49,10 +49,13 @@ func (m *meeting) calibrate(p *pace) error {
 		// Where one iteration takes its whole second, go test too reports just that.
 		p.withSingle = !slices.ContainsFunc(tallies, func(t tally) bool { return t.cost.Nanoseconds >= float64(defaultBenchtime) })
 	}
-	for isShort := p.fit(tallies); isShort; isShort = p.fit(tallies) {
-		if tallies, err = m.takeTurns(*p, 0); err != nil {
+	isShort := p.fit(tallies)
+	for isShort {
+		tallies, err = s.takeTurns(*p, 0)
+		if err != nil {
 			return err
 		}
+		isShort = p.fit(tallies)
 	}
 	if p.withSingle && !slices.ContainsFunc(tallies, tally.hasCostOfCall) {
 		p.withSingle = false
@@ -71,7 +74,7 @@ func (t tally) hasCostOfCall() bool {
 // fit sets the iterations by what some turns took. It reports whether those were under half as many.
 //
 // Both sides run as many, so that they do the same work, unless one is far slower.
-func (p *pace) fit(tallies []tally) (isShort bool) {
+func (p *turnPlan) fit(tallies []tally) (isShort bool) {
 	const farSlower = 4
 	wanted := make([]float64, len(tallies))
 	p.took = 0
@@ -91,7 +94,7 @@ func (p *pace) fit(tallies []tally) (isShort bool) {
 	return isShort
 }
 
-func (p *pace) wantedIterations(t tally, callWall float64) float64 {
+func (p *turnPlan) wantedIterations(t tally, callWall float64) float64 {
 	turns := float64(t.turns)
 	turn := max(float64(p.turn), min(callWall, float64(mostForSetUp)), leastWithSingle*t.single.Nanoseconds/turns)
 	wanted := turn / t.perOp().Nanoseconds
@@ -107,8 +110,8 @@ func (p *pace) wantedIterations(t tally, callWall float64) float64 {
 	return wanted
 }
 
-// suitCores chooses how turns use the cores, by how many of them the sides kept busy.
-func (p *pace) suitCores(tallies []tally) {
+// adaptToCores chooses how turns use the cores, by how many of them the sides kept busy.
+func (p *turnPlan) adaptToCores(tallies []tally) {
 	const tooLong, leeway = 4 * shortTurn, 0.25
 	usesOne := !slices.ContainsFunc(tallies, func(t tally) bool { return math.Abs(t.cores-1) > leeway })
 	p.sharesCore = p.sharesCore || usesOne && p.took >= tooLong

@@ -24,11 +24,11 @@ const (
 	turnsInLongLoop, callsInLongSample = 12, 4
 )
 
-// A pair is the samples of one round, as the contest's sides.
+// A pair is the samples of one round, as the benchmark's sides.
 type pair []*benchfile.Benchmark
 
-// A check is what a benchmark's long samples have shown.
-type check struct {
+// A longCheck is what a benchmark's long samples have shown.
+type longCheck struct {
 	isDone      bool
 	samples     []pair
 	needsLength bool // every sample is to be long
@@ -36,33 +36,33 @@ type check struct {
 }
 
 // takeLongSample adds to the check, and ends it if it can.
-func (c *contest) takeLongSample(m *meeting) error {
-	long := pace{turn: c.long / callsInLongSample, inLoop: c.pace.inLoop}
+func (b *benchmark) takeLongSample(s *sampler) error {
+	long := turnPlan{turn: b.long / callsInLongSample, inLoop: b.plan.inLoop}
 	if long.inLoop {
-		long.turn = c.long / turnsInLongLoop
+		long.turn = b.long / turnsInLongLoop
 	}
-	if c.pace.took >= c.long/2 && !c.pace.sharesCore {
-		c.check.isDone = true // the turns are that long already
+	if b.plan.took >= b.long/2 && !b.plan.sharesCore {
+		b.check.isDone = true // the turns are that long already
 		return nil
 	}
-	samples, err := c.sample(m, &long, c.long)
+	samples, err := b.sample(s, &long, b.long)
 	if err != nil {
 		return err
 	}
-	c.check.samples = append(c.check.samples, samples)
-	earlier, latest := c.samples[:c.check.shortRounds], c.samples[c.check.shortRounds:]
+	b.check.samples = append(b.check.samples, samples)
+	earlier, latest := b.samples[:b.check.shortRounds], b.samples[b.check.shortRounds:]
 	switch {
-	case c.agree(latest, c.check.samples):
-		c.check.isDone = true
-		c.check.needsLength = c.check.needsLength && !c.agree(earlier, latest) // else the first checks were just noisy
-		if c.check.needsLength {
-			c.samples = latest
+	case b.agree(latest, b.check.samples):
+		b.check.isDone = true
+		b.check.needsLength = b.check.needsLength && !b.agree(earlier, latest) // else the first checks were just noisy
+		if b.check.needsLength {
+			b.samples = latest
 		}
-	case len(c.check.samples) == checksToLengthen:
-		c.check.needsLength, c.check.shortRounds = true, len(c.samples)
-	case len(c.check.samples) == checksToReplace:
-		c.check.isDone = true
-		c.pace, c.samples = long, c.check.samples
+	case len(b.check.samples) == checksToLengthen:
+		b.check.needsLength, b.check.shortRounds = true, len(b.samples)
+	case len(b.check.samples) == checksToReplace:
+		b.check.isDone = true
+		b.plan, b.samples = long, b.check.samples
 	}
 	return nil
 }
@@ -71,9 +71,10 @@ func (c *contest) takeLongSample(m *meeting) error {
 //
 // The changes that they show may differ by a tenth, and by as much again for the
 // noise of 25 ms. A side's own figures move with the machine, and may differ by a half.
-func (c *contest) agree(short, long []pair) bool {
-	const tenth, noisy, half = 0.1, 25 * time.Millisecond, 0.5
-	inChange := math.Log1p(tenth + tenth*math.Sqrt(float64(noisy)/float64(max(c.long, noisy))))
+func (b *benchmark) agree(short, long []pair) bool {
+	const changeLeeway, noisyLength, figureLeeway = 0.1, 25 * time.Millisecond, 0.5
+	inChange := math.Log1p(changeLeeway + changeLeeway*math.Sqrt(float64(noisyLength)/float64(max(b.long, noisyLength))))
+	inFigure := math.Log1p(figureLeeway)
 	for _, unit := range long[0][0].Units {
 		if short[0][0].Samples[unit] == nil {
 			return false // it takes a long run to report
@@ -84,7 +85,7 @@ func (c *contest) agree(short, long []pair) bool {
 		}
 		for side, figures := range shortLogs.sides {
 			figure := change.Median(longLogs.sides[side])
-			if figure < slices.Min(figures)-math.Log1p(half) || figure > slices.Max(figures)+math.Log1p(half) {
+			if figure < slices.Min(figures)-inFigure || figure > slices.Max(figures)+inFigure {
 				return false
 			}
 		}
@@ -98,14 +99,16 @@ type logs struct {
 	changes []float64
 }
 
+// countSlack is added to a count before its logarithm is taken, as small counts differ by large factors for no reason.
+var countSlack = map[string]float64{benchfile.Allocs: 1, benchfile.Bytes: 64}
+
 // logarithms gives NaN, which departs from nothing, for a sample that has none.
 func logarithms(pairs []pair, unit string) (l logs) {
-	slack := map[string]float64{allocsUnit: 1, bytesUnit: 64}[unit] // small counts differ by large factors for no reason
 	for round, p := range pairs {
 		for side, sample := range p {
 			figure := math.NaN()
 			if values := sample.Samples[unit]; values != nil {
-				figure = math.Log(values[0] + slack)
+				figure = math.Log(values[0] + countSlack[unit])
 			}
 			l.sides[side] = append(l.sides[side], figure)
 		}

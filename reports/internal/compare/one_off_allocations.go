@@ -18,8 +18,8 @@ func mayDifferByOneOffs(tallies []tally) bool {
 
 // dropOneOffAllocations measures again, and keeps the lesser counts. What does not recur,
 // such as the runtime's allocations for a new thread, go test would spread over a second.
-func (m *meeting) dropOneOffAllocations(p pace, length time.Duration, tallies []tally) error {
-	again, err := m.measure(p, length)
+func (s *sampler) dropOneOffAllocations(p turnPlan, length time.Duration, tallies []tally) error {
+	again, err := s.measure(p, length)
 	for side, t := range again {
 		cost, scale := &tallies[side].cost, float64(tallies[side].iterations)/float64(t.iterations)
 		cost.Allocs, cost.Bytes = min(cost.Allocs, scale*t.cost.Allocs), min(cost.Bytes, scale*t.cost.Bytes)

@@ -27,8 +27,8 @@ type pauser interface {
 	Finish(nanoseconds float64) (turns.Turn, error)
 }
 
-// A meeting is one benchmark in a live process of each side that has it.
-type meeting struct {
+// A sampler times one benchmark in one round, by turns of each side that has it.
+type sampler struct {
 	runners []runner
 	order   []int         // the sides, as they take the next turn
 	isOpen  bool          // the loops are paused
@@ -36,9 +36,9 @@ type meeting struct {
 }
 
 // each has the sides do something, one after the other. The next time, the other one starts.
-func (m *meeting) each(do func(side int) error) error {
-	defer slices.Reverse(m.order)
-	for _, side := range m.order {
+func (s *sampler) each(do func(side int) error) error {
+	defer slices.Reverse(s.order)
+	for _, side := range s.order {
 		if err := do(side); err != nil {
 			return err
 		}
@@ -46,36 +46,37 @@ func (m *meeting) each(do func(side int) error) error {
 	return nil
 }
 
-// enter sets the benchmark up and runs its first iteration, which is never counted.
+// setUp sets the benchmark up and runs its first iteration, which is never counted.
 // Processes that are alive together do so at the same time.
-func (m *meeting) enter(inLoop bool) ([]turns.Turn, error) {
-	first, errs := make([]turns.Turn, len(m.runners)), make([]error, len(m.runners))
+func (s *sampler) setUp(inLoop bool) ([]turns.Turn, error) {
+	first, errs := make([]turns.Turn, len(s.runners)), make([]error, len(s.runners))
 	var sides sync.WaitGroup
-	for _, side := range m.order {
-		switch r, isAlive := m.runners[side].(pauser); {
+	for _, side := range s.order {
+		switch r, isAlive := s.runners[side].(pauser); {
 		case inLoop:
 			sides.Go(func() { first[side], errs[side] = r.Open() })
 		case isAlive:
 			sides.Go(func() { first[side], errs[side] = r.Call(1) })
 		default:
-			first[side], errs[side] = m.runners[side].Call(1)
+			first[side], errs[side] = s.runners[side].Call(1)
 		}
 	}
 	sides.Wait()
-	m.isOpen = inLoop
+	s.isOpen = inLoop
 	return first, errors.Join(errs...)
 }
 
 // takeTurn gives each side a turn, and adds it to the side's tally.
-func (m *meeting) takeTurn(p pace, tallies []tally) error {
+func (s *sampler) takeTurn(p turnPlan, tallies []tally) error {
 	if p.sharesCore {
-		return m.shareTurn(p, tallies)
+		return s.shareTurn(p, tallies)
 	}
-	return m.each(func(side int) (err error) {
+	return s.each(func(side int) (err error) {
 		var turn turns.Turn
-		r, iterations := m.runners[side], p.iterations[side]
+		r, iterations := s.runners[side], p.iterations[side]
 		if p.withSingle {
-			if turn, err = r.Call(1); err != nil {
+			turn, err = r.Call(1)
+			if err != nil {
 				return err
 			}
 			tallies[side].addSingle(turn)
@@ -92,12 +93,12 @@ func (m *meeting) takeTurn(p pace, tallies []tally) error {
 
 // shareTurn runs the sides' turns at once on one core, which the kernel passes between them.
 // Neither is charged for the time that it waits.
-func (m *meeting) shareTurn(p pace, tallies []tally) error {
-	errs, done := make([]error, len(m.runners)), make(chan struct{})
+func (s *sampler) shareTurn(p turnPlan, tallies []tally) error {
+	errs, done := make([]error, len(s.runners)), make(chan struct{})
 	var sides sync.WaitGroup
-	for _, side := range m.order {
+	for _, side := range s.order {
 		sides.Go(func() {
-			turn, err := m.runners[side].(pauser).Share(p.iterations[side])
+			turn, err := s.runners[side].(pauser).Share(p.iterations[side])
 			turn.Wall = time.Duration(turn.Nanoseconds)
 			tallies[side].add(p.iterations[side], turn)
 			errs[side] = err
@@ -112,10 +113,10 @@ func (m *meeting) shareTurn(p pace, tallies []tally) error {
 }
 
 // takeTurns has the sides take turns for about a length of time each, and at least once.
-func (m *meeting) takeTurns(p pace, length time.Duration) ([]tally, error) {
-	tallies := make([]tally, len(m.runners))
+func (s *sampler) takeTurns(p turnPlan, length time.Duration) ([]tally, error) {
+	tallies := make([]tally, len(s.runners))
 	for {
-		if err := m.takeTurn(p, tallies); err != nil {
+		if err := s.takeTurn(p, tallies); err != nil {
 			return nil, err
 		}
 		var spent time.Duration
@@ -123,31 +124,31 @@ func (m *meeting) takeTurns(p pace, length time.Duration) ([]tally, error) {
 			spent += t.wall / time.Duration(len(tallies))
 		}
 		if halfATurn := spent / time.Duration(2*tallies[0].turns); spent+halfATurn >= length {
-			m.inTurns += spent * time.Duration(len(tallies))
+			s.inTurns += spent * time.Duration(len(tallies))
 			return tallies, nil
 		}
 	}
 }
 
 // sample warms the sides up, and then measures them for about a length of time each.
-// It finds the pace's iterations if need be, and leaves them fitted to what it saw.
-func (m *meeting) sample(p *pace, length time.Duration) ([]tally, error) {
-	if p.inLoop && !m.isOpen {
-		if _, err := m.enter(true); err != nil {
+// It finds the plan's iterations if need be, and leaves them fitted to what it saw.
+func (s *sampler) sample(p *turnPlan, length time.Duration) ([]tally, error) {
+	if p.inLoop && !s.isOpen {
+		if _, err := s.setUp(true); err != nil {
 			return nil, err
 		}
 	}
-	if err := m.warmUp(p, length); err != nil {
+	if err := s.warmUp(p, length); err != nil {
 		return nil, err
 	}
-	tallies, err := m.measure(*p, length)
+	tallies, err := s.measure(*p, length)
 	if err == nil && mayDifferByOneOffs(tallies) {
-		err = m.dropOneOffAllocations(*p, length, tallies)
+		err = s.dropOneOffAllocations(*p, length, tallies)
 	}
 	if err == nil && p.inLoop {
-		m.isOpen = false
-		err = m.each(func(side int) error {
-			last, err := m.runners[side].(pauser).Finish(tallies[side].perOp().Nanoseconds)
+		s.isOpen = false
+		err = s.each(func(side int) error {
+			last, err := s.runners[side].(pauser).Finish(tallies[side].perOp().Nanoseconds)
 			tallies[side].addReport(last)
 			return err
 		})
@@ -159,10 +160,10 @@ func (m *meeting) sample(p *pace, length time.Duration) ([]tally, error) {
 	return tallies, nil
 }
 
-func (m *meeting) warmUp(p *pace, length time.Duration) error {
-	const share = 4
+func (s *sampler) warmUp(p *turnPlan, length time.Duration) error {
+	const share = 4 // a warm-up takes 1/share of a sample's length
 	if p.iterations == nil {
-		if err := m.calibrate(p); err != nil {
+		if err := s.calibrate(p); err != nil {
 			return err
 		}
 		if p.took > length/(2*share) {
@@ -172,29 +173,29 @@ func (m *meeting) warmUp(p *pace, length time.Duration) error {
 	if p.took >= length {
 		return nil // the first iteration was
 	}
-	_, err := m.takeTurns(*p, length/share)
+	_, err := s.takeTurns(*p, length/share)
 	return err
 }
 
 // measure is takeTurns with the allocations of paused loops, which a turn does not report.
-func (m *meeting) measure(p pace, length time.Duration) ([]tally, error) {
+func (s *sampler) measure(p turnPlan, length time.Duration) ([]tally, error) {
 	if !p.inLoop {
-		return m.takeTurns(p, length)
+		return s.takeTurns(p, length)
 	}
-	before := make([]turns.Turn, len(m.runners))
-	err := m.each(func(side int) (err error) {
-		before[side], err = m.runners[side].(pauser).Count()
+	before := make([]turns.Turn, len(s.runners))
+	err := s.each(func(side int) (err error) {
+		before[side], err = s.runners[side].(pauser).Count()
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	tallies, err := m.takeTurns(p, length)
+	tallies, err := s.takeTurns(p, length)
 	if err != nil {
 		return nil, err
 	}
-	return tallies, m.each(func(side int) error {
-		after, err := m.runners[side].(pauser).Count()
+	return tallies, s.each(func(side int) error {
+		after, err := s.runners[side].(pauser).Count()
 		used, t := sum(after.Cost, -1, before[side].Cost), &tallies[side]
 		const handOver = 50e3 // nanoseconds that the process spends on a turn, off the clock
 		t.cost.Allocs, t.cost.Bytes = used.Allocs, used.Bytes

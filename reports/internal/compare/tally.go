@@ -11,11 +11,12 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/mlam/mlam/reports/internal/compare/turns"
+	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/change"
 )
 
-// The units that go test itself prints.
-const timeUnit, rateUnit, bytesUnit, allocsUnit = "ns/op", "MB/s", "B/op", "allocs/op"
+// The units of time and rate as go test prints them, and the rate of one byte a nanosecond.
+const timeUnit, rateUnit, byteANanosecond = "ns/op", "MB/s", 1000
 
 // defaultBenchtime is that of go test, whose figures a sample stands for.
 const defaultBenchtime = time.Second
@@ -88,9 +89,9 @@ func whole(count float64) float64 {
 // values returns the sample, by the units that go test would print.
 func (t tally) values() map[string]float64 {
 	cost := t.perOp()
-	values := map[string]float64{timeUnit: cost.Nanoseconds, allocsUnit: whole(cost.Allocs), bytesUnit: whole(cost.Bytes)}
+	values := map[string]float64{timeUnit: cost.Nanoseconds, benchfile.Allocs: whole(cost.Allocs), benchfile.Bytes: whole(cost.Bytes)}
 	if t.processed > 0 && cost.Nanoseconds > 0 {
-		values[rateUnit] = 1000 * float64(t.processed) / cost.Nanoseconds
+		values[rateUnit] = byteANanosecond * float64(t.processed) / cost.Nanoseconds
 	}
 	for unit, reported := range t.metrics {
 		values[unit] = reported[0]
@@ -107,7 +108,7 @@ func (t tally) values() map[string]float64 {
 // line returns the sample as go test would print it.
 func (t tally) line(name string) string {
 	values := t.values()
-	rank := map[string]int{timeUnit: -2, rateUnit: -1, bytesUnit: 1, allocsUnit: 2}
+	rank := map[string]int{timeUnit: -2, rateUnit: -1, benchfile.Bytes: 1, benchfile.Allocs: 2}
 	units := slices.Sorted(maps.Keys(values))
 	slices.SortStableFunc(units, func(a, b string) int { return rank[a] - rank[b] })
 	var line strings.Builder
@@ -120,7 +121,8 @@ func (t tally) line(name string) string {
 
 // formatFigure keeps a whole number whole, and six digits of any other.
 func formatFigure(value float64) string {
-	if value == math.Trunc(value) || math.Abs(value) >= 1e5 {
+	const leastWithSixDigits = 1e5
+	if value == math.Trunc(value) || math.Abs(value) >= leastWithSixDigits {
 		return fmt.Sprintf("%.0f", value)
 	}
 	return fmt.Sprintf("%.6g", value)
