@@ -18,6 +18,9 @@ import (
 	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
 
+// The files of --out.
+const baseName, headName, summaryName = "base.txt", "head.txt", "summary.md"
+
 type compareFlags struct {
 	compare.Options
 	files bool
@@ -86,11 +89,12 @@ func (f compareFlags) run(cmd *cobra.Command, args []string) error {
 	} else {
 		_, err = fmt.Fprint(cmd.OutOrStdout(), comparison.Text())
 	}
-	if err = errors.Join(err, comparison.Err()); err == nil && f.out != "" {
+	err = errors.Join(err, comparison.Err())
+	if err == nil && f.out != "" {
 		err = out.Write(cmd.Context(),
-			outdir.File{Name: "base.txt", Data: comparison.Base.Format()},
-			outdir.File{Name: "head.txt", Data: comparison.Head.Format()},
-			outdir.File{Name: "summary.md", Data: []byte(comparison.Markdown())})
+			outdir.File{Name: baseName, Data: comparison.Base.Format()},
+			outdir.File{Name: headName, Data: comparison.Head.Format()},
+			outdir.File{Name: summaryName, Data: []byte(comparison.Markdown())})
 	}
 	switch {
 	case err != nil || comparison.Passed():
@@ -111,7 +115,7 @@ func (f compareFlags) openOut(cmd *cobra.Command, args []string) (*outdir.Dir, e
 	if !f.files {
 		args = nil // they are revisions
 	}
-	return outdir.Open(f.out, outdir.Plan{Names: []string{"base.txt", "head.txt", "summary.md"}, Inputs: inputs(cmd, args...)})
+	return outdir.Open(f.out, outdir.Plan{Names: []string{baseName, headName, summaryName}, Inputs: inputs(cmd, args...)})
 }
 
 func (f compareFlags) judgeFiles(_ *cobra.Command, paths []string) (*verdict.Comparison, error) {

@@ -47,6 +47,12 @@ func saveRuns(t *testing.T, old, current string) {
 	}
 }
 
+// compareSaved compares the files of saveRuns.
+func compareSaved(t *testing.T, flags ...string) result {
+	t.Helper()
+	return mlam(t, "", append([]string{"compare", "--files", "old.txt", "new.txt"}, flags...)...)
+}
+
 // verdictsOf returns "name unit: verdict" for each line of JSON.
 func verdictsOf(t *testing.T, lines string) (verdicts []string) {
 	t.Helper()
@@ -72,108 +78,171 @@ func TestCompareFiles(t *testing.T) {
 		verdicts       []string
 		says           string
 	}{
-		{"slower", a + b, slowA + b, 1, []string{"A sec/op: regression", "B sec/op: no worse"}, "+10.0%"},
-		{"slower within the threshold", a, benchSamples("A", 103, ""), 0, []string{"A sec/op: no worse"}, "1 no worse"},
-		{"faster", slowA, a, 0, []string{"A sec/op: improvement"}, "-9.1%"},
-		{"in doubt", a, "BenchmarkA-2 1 90 ns/op\nBenchmarkA-2 1 130 ns/op\n", 3, []string{"A sec/op: in doubt"}, "% to +"},
-		{"in doubt, within --doubt", a, series("A", "%s ns/op", "95 115 100 110 98 108"), 0, []string{"A sec/op: in doubt"}, "1 in doubt"},
 		{
-			"added, renamed and deleted", a + b + benchSamples("Before", 1, ""), slowA + benchSamples("After", 1, "") + benchSamples("New", 1, ""), 1,
-			[]string{"A sec/op: regression", "B: removed", "Before: removed", "After: added", "New: added"}, "Before",
-		},
-		{"nothing in common", a, b, 2, []string{"A: removed", "B: added"}, "could not compare: the two sides have no benchmark in common"},
-		{
-			"a benchmark failed", a, a + "BenchmarkB-2 \t--- FAIL: BenchmarkB-2\nFAIL\n", 2,
-			[]string{"A sec/op: no worse"}, "could not compare: a run failed: new.txt:11: BenchmarkB-2",
-		},
-		{"a benchmark panicked", a, "BenchmarkA-2 \tpanic: boom\nexit status 2\nFAIL\texample\n", 2, nil, "could not compare: the run failed: new.txt:"},
-		{
-			"one name in two packages", a + "pkg: example/other\n" + a, a + "pkg: example/other\n" + slowA, 1,
-			[]string{"A sec/op: no worse", "A sec/op: regression"}, "other",
+			name: "slower", old: a + b, new: slowA + b,
+			code: exitNegative, verdicts: []string{"A sec/op: regression", "B sec/op: no worse"}, says: "+10.0%",
 		},
 		{
-			"0 allocs/op becomes 1", benchSamples("A", 100, "0 allocs/op"), benchSamples("A", 100, "1 allocs/op"), 1,
-			[]string{"A sec/op: no worse", "A allocs/op: regression"}, "allocs/op",
+			name: "slower within the threshold", old: a, new: benchSamples("A", 103, ""),
+			code: exitSuccess, verdicts: []string{"A sec/op: no worse"}, says: "1 no worse",
+		},
+		{name: "faster", old: slowA, new: a, code: exitSuccess, verdicts: []string{"A sec/op: improvement"}, says: "-9.1%"},
+		{
+			name: "in doubt", old: a, new: "BenchmarkA-2 1 90 ns/op\nBenchmarkA-2 1 130 ns/op\n",
+			code: exitInconclusive, verdicts: []string{"A sec/op: in doubt"}, says: "% to +",
 		},
 		{
-			"higher is better", "Unit hits better=higher\n" + benchSamples("A", 100, "5 hits 9 MB/s"), "Unit hits better=higher\n" + benchSamples("A", 100, "6 hits 8 MB/s"), 1,
-			[]string{"A sec/op: no worse", "A hits: improvement", "A B/s: regression"}, "+20.0%",
+			name: "in doubt, within --doubt", old: a, new: series("A", "%s ns/op", "95 115 100 110 98 108"),
+			code: exitSuccess, verdicts: []string{"A sec/op: in doubt"}, says: "1 in doubt",
 		},
 		{
-			"faster, and recalls worse", wrong + benchSamples("A", 100, "500 wrong"), wrong + benchSamples("A", 50, "501 wrong"), 1,
-			[]string{"A sec/op: improvement", "A wrong: regression"}, "501",
+			name: "added, renamed and deleted", old: a + b + benchSamples("Before", 1, ""),
+			new:  slowA + benchSamples("After", 1, "") + benchSamples("New", 1, ""),
+			code: exitNegative, verdicts: []string{"A sec/op: regression", "B: removed", "Before: removed", "After: added", "New: added"},
+			says: "Before",
 		},
 		{
-			"no direction", benchSamples("A", 100, "1 x"), benchSamples("A", 100, "2 x"), 0,
-			[]string{"A sec/op: no worse", "A x: not judged"}, "Unit x better=lower",
+			name: "nothing in common", old: a, new: b,
+			code: exitError, verdicts: []string{"A: removed", "B: added"}, says: "could not compare: the two sides have no benchmark in common",
 		},
 		{
-			"a one-off allocation", benchSamples("A", 100, "0 B/op"), benchSamples("A", 100, "3 B/op"), 0,
-			[]string{"A sec/op: no worse", "A B/op: no worse"}, "",
+			name: "a benchmark failed", old: a, new: a + "BenchmarkB-2 \t--- FAIL: BenchmarkB-2\nFAIL\n",
+			code: exitError, verdicts: []string{"A sec/op: no worse"}, says: "could not compare: a run failed: new.txt:11: BenchmarkB-2",
 		},
 		{
-			"another CPU", benchSamples("A", 100, "1 allocs/op"), "cpu: Second\n" + benchSamples("A", 200, "1 allocs/op"), 3,
-			[]string{"A sec/op: not judged", "A allocs/op: no worse"}, "Timings are not judged: the CPU differs",
-		},
-		{"another CPU, and only timings", a, "cpu: Second\n" + slowA, 2, []string{"A sec/op: not judged"}, "the CPU differs"},
-		{"another GOMAXPROCS", a, strings.ReplaceAll(slowA, "-2", "-8"), 2, []string{"A sec/op: not judged"}, "2 in base and 8 in head"},
-		{"a name like a suffix", strings.ReplaceAll(a, "-2", "-512"), strings.ReplaceAll(a, "-2", "-512") + "BenchmarkB 1 1 ns/op\n", 0, []string{"A-512 sec/op: no worse", "B: added"}, ""},
-		{
-			"a single timing beside counts", "BenchmarkGet 100 50 ns/op 0 B/op 0 allocs/op\n", "BenchmarkGet 100 5000 ns/op 0 B/op 0 allocs/op\n", 3,
-			[]string{"Get sec/op: not judged", "Get B/op: no worse", "Get allocs/op: no worse"}, "-count 10",
+			name: "a benchmark panicked", old: a, new: "BenchmarkA-2 \tpanic: boom\nexit status 2\nFAIL\texample\n",
+			code: exitError, says: "could not compare: the run failed: new.txt:",
 		},
 		{
-			"allocations in most samples", series("A", "%s allocs/op", "0 0 0 0 0 0"), series("A", "%s allocs/op", "0 0 900 900 900 900"), 1,
-			[]string{"A allocs/op: regression"}, "900",
+			name: "one name in two packages", old: a + "pkg: example/other\n" + a, new: a + "pkg: example/other\n" + slowA,
+			code: exitNegative, verdicts: []string{"A sec/op: no worse", "A sec/op: regression"}, says: "other",
 		},
 		{
-			"bytes in one sample", series("A", "%s B/op", "0 0 0 0 0 0"), series("A", "%s B/op", "0 0 0 0 0 900"), 3,
-			[]string{"A B/op: in doubt"}, "do not rule out",
-		},
-		{"one count each", series("A", "%s allocs/op", "400000"), series("A", "%s allocs/op", "400003"), 0, []string{"A allocs/op: no worse"}, ""},
-		{"one count each, from 0", series("A", "%s allocs/op", "0"), series("A", "%s allocs/op", "1"), 1, []string{"A allocs/op: regression"}, ""},
-		{
-			"two counts each", series("A", "%s allocs/op", "10 10"), series("A", "%s allocs/op", "11 11"), 3,
-			[]string{"A allocs/op: in doubt"}, "do not show that a value is constant",
+			name: "0 allocs/op becomes 1", old: benchSamples("A", 100, "0 allocs/op"), new: benchSamples("A", 100, "1 allocs/op"),
+			code: exitNegative, verdicts: []string{"A sec/op: no worse", "A allocs/op: regression"}, says: "allocs/op",
 		},
 		{
-			"a constant count", benchSamples("A", 100, "400 allocs/op"), benchSamples("A", 100, "401 allocs/op"), 1,
-			[]string{"A sec/op: no worse", "A allocs/op: regression"}, "exact",
+			name: "higher is better", old: "Unit hits better=higher\n" + benchSamples("A", 100, "5 hits 9 MB/s"),
+			new:  "Unit hits better=higher\n" + benchSamples("A", 100, "6 hits 8 MB/s"),
+			code: exitNegative, verdicts: []string{"A sec/op: no worse", "A hits: improvement", "A B/s: regression"}, says: "+20.0%",
 		},
 		{
-			"trimming leaves no variance", series("A", "%s ns/op", "10 10 10 10 10 14"), series("A", "%s ns/op", "11 11 11 11 11 8"), 0,
-			[]string{"A sec/op: in doubt"}, "",
+			name: "faster, and recalls worse", old: wrong + benchSamples("A", 100, "500 wrong"), new: wrong + benchSamples("A", 50, "501 wrong"),
+			code: exitNegative, verdicts: []string{"A sec/op: improvement", "A wrong: regression"}, says: "501",
 		},
 		{
-			"a rate has no direction", benchSamples("A", 100, "5 errors/s"), benchSamples("A", 100, "50 errors/s"), 0,
-			[]string{"A sec/op: no worse", "A errors/s: not judged"}, "Unit errors/s better=",
+			name: "no direction", old: benchSamples("A", 100, "1 x"), new: benchSamples("A", 100, "2 x"),
+			code: exitSuccess, verdicts: []string{"A sec/op: no worse", "A x: not judged"}, says: "Unit x better=lower",
 		},
 		{
-			"a benchmark with nothing to judge", a + series("B", "%s x", "1 1"), a + series("B", "%s x", "2 2"), 3,
-			[]string{"A sec/op: no worse", "B x: not judged"}, "Unit x better=",
+			name: "a one-off allocation", old: benchSamples("A", 100, "0 B/op"), new: benchSamples("A", 100, "3 B/op"),
+			code: exitSuccess, verdicts: []string{"A sec/op: no worse", "A B/op: no worse"},
 		},
 		{
-			"head drops -benchmem", benchSamples("A", 100, "0 allocs/op"), a, 3,
-			[]string{"A sec/op: no worse", "A allocs/op: not judged"}, "-benchmem",
+			name: "another CPU", old: benchSamples("A", 100, "1 allocs/op"), new: "cpu: Second\n" + benchSamples("A", 200, "1 allocs/op"),
+			code: exitInconclusive, verdicts: []string{"A sec/op: not judged", "A allocs/op: no worse"},
+			says: "Timings are not judged: the CPU differs",
 		},
-		{"base skips", a + "--- SKIP: BenchmarkB\n", a + b, 3, []string{"A sec/op: no worse", "B: not judged"}, "Base skips B"},
-		{"head skips", a + b, a + "--- SKIP: BenchmarkB\n", 3, []string{"A sec/op: no worse", "B: not judged"}, "Head skips B"},
 		{
-			"a benchmark prints dots", a + dotted(benchSamples("B", 100, "1 allocs/op")), a + dotted(benchSamples("B", 100, "20 allocs/op")), 1,
-			[]string{"A sec/op: no worse", "B sec/op: no worse", "B allocs/op: regression"}, "",
+			name: "another CPU, and only timings", old: a, new: "cpu: Second\n" + slowA,
+			code: exitError, verdicts: []string{"A sec/op: not judged"}, says: "the CPU differs",
 		},
-		{"a result is lost", a + b, a + ".BenchmarkB-2 \t...\nPASS\n", 2, nil, "new.txt:11: the result of BenchmarkB-2"},
 		{
-			"two configurations", "variant: x\n" + a + "variant: y\n" + a, "variant: x\n" + a + "variant: y\n" + benchSamples("A", 200, ""), 1,
-			[]string{"A/variant=x sec/op: no worse", "A/variant=y sec/op: regression"}, "",
+			name: "another GOMAXPROCS", old: a, new: strings.ReplaceAll(slowA, "-2", "-8"),
+			code: exitError, verdicts: []string{"A sec/op: not judged"}, says: "2 in base and 8 in head",
 		},
-		{"two dates", "date: 1\n" + a + "date: 2\n" + a, "date: 3\n" + slowA + "date: 4\n" + slowA, 1, []string{"A sec/op: regression"}, ""},
 		{
-			"one name in a package and its tests", a + b + a + "PASS\n", a + b + slowA + "PASS\n", 1,
-			[]string{"A/declaration=1 sec/op: no worse", "B sec/op: no worse", "A/declaration=2 sec/op: regression"}, "",
+			name: "a name like a suffix", old: strings.ReplaceAll(a, "-2", "-512"),
+			new:  strings.ReplaceAll(a, "-2", "-512") + "BenchmarkB 1 1 ns/op\n",
+			code: exitSuccess, verdicts: []string{"A-512 sec/op: no worse", "B: added"},
 		},
-		{"head declares a name again", a + b + "PASS\n", a + a + b + "PASS\n", 2, nil, "new.txt has BenchmarkA-2 twice in one run"},
-		{"single samples", "BenchmarkA 1 1 ns/op\n", "BenchmarkA 1 9 ns/op\n", 2, []string{"A sec/op: not judged"}, "-count 10"},
+		{
+			name: "a single timing beside counts", old: "BenchmarkGet 100 50 ns/op 0 B/op 0 allocs/op\n",
+			new:  "BenchmarkGet 100 5000 ns/op 0 B/op 0 allocs/op\n",
+			code: exitInconclusive, verdicts: []string{"Get sec/op: not judged", "Get B/op: no worse", "Get allocs/op: no worse"},
+			says: "-count 10",
+		},
+		{
+			name: "allocations in most samples", old: series("A", "%s allocs/op", "0 0 0 0 0 0"),
+			new:  series("A", "%s allocs/op", "0 0 900 900 900 900"),
+			code: exitNegative, verdicts: []string{"A allocs/op: regression"}, says: "900",
+		},
+		{
+			name: "bytes in one sample", old: series("A", "%s B/op", "0 0 0 0 0 0"), new: series("A", "%s B/op", "0 0 0 0 0 900"),
+			code: exitInconclusive, verdicts: []string{"A B/op: in doubt"}, says: "do not rule out",
+		},
+		{
+			name: "one count each", old: series("A", "%s allocs/op", "400000"), new: series("A", "%s allocs/op", "400003"),
+			code: exitSuccess, verdicts: []string{"A allocs/op: no worse"},
+		},
+		{
+			name: "one count each, from 0", old: series("A", "%s allocs/op", "0"), new: series("A", "%s allocs/op", "1"),
+			code: exitNegative, verdicts: []string{"A allocs/op: regression"},
+		},
+		{
+			name: "two counts each", old: series("A", "%s allocs/op", "10 10"), new: series("A", "%s allocs/op", "11 11"),
+			code: exitInconclusive, verdicts: []string{"A allocs/op: in doubt"}, says: "do not show that a value is constant",
+		},
+		{
+			name: "a constant count", old: benchSamples("A", 100, "400 allocs/op"), new: benchSamples("A", 100, "401 allocs/op"),
+			code: exitNegative, verdicts: []string{"A sec/op: no worse", "A allocs/op: regression"}, says: "exact",
+		},
+		{
+			name: "trimming leaves no variance", old: series("A", "%s ns/op", "10 10 10 10 10 14"),
+			new:  series("A", "%s ns/op", "11 11 11 11 11 8"),
+			code: exitSuccess, verdicts: []string{"A sec/op: in doubt"},
+		},
+		{
+			name: "a rate has no direction", old: benchSamples("A", 100, "5 errors/s"), new: benchSamples("A", 100, "50 errors/s"),
+			code: exitSuccess, verdicts: []string{"A sec/op: no worse", "A errors/s: not judged"}, says: "Unit errors/s better=",
+		},
+		{
+			name: "a benchmark with nothing to judge", old: a + series("B", "%s x", "1 1"), new: a + series("B", "%s x", "2 2"),
+			code: exitInconclusive, verdicts: []string{"A sec/op: no worse", "B x: not judged"}, says: "Unit x better=",
+		},
+		{
+			name: "head drops -benchmem", old: benchSamples("A", 100, "0 allocs/op"), new: a,
+			code: exitInconclusive, verdicts: []string{"A sec/op: no worse", "A allocs/op: not judged"}, says: "-benchmem",
+		},
+		{
+			name: "base skips", old: a + "--- SKIP: BenchmarkB\n", new: a + b,
+			code: exitInconclusive, verdicts: []string{"A sec/op: no worse", "B: not judged"}, says: "Base skips B",
+		},
+		{
+			name: "head skips", old: a + b, new: a + "--- SKIP: BenchmarkB\n",
+			code: exitInconclusive, verdicts: []string{"A sec/op: no worse", "B: not judged"}, says: "Head skips B",
+		},
+		{
+			name: "a benchmark prints dots", old: a + dotted(benchSamples("B", 100, "1 allocs/op")),
+			new:  a + dotted(benchSamples("B", 100, "20 allocs/op")),
+			code: exitNegative, verdicts: []string{"A sec/op: no worse", "B sec/op: no worse", "B allocs/op: regression"},
+		},
+		{
+			name: "a result is lost", old: a + b, new: a + ".BenchmarkB-2 \t...\nPASS\n",
+			code: exitError, says: "new.txt:11: the result of BenchmarkB-2",
+		},
+		{
+			name: "two configurations", old: "variant: x\n" + a + "variant: y\n" + a,
+			new:  "variant: x\n" + a + "variant: y\n" + benchSamples("A", 200, ""),
+			code: exitNegative, verdicts: []string{"A/variant=x sec/op: no worse", "A/variant=y sec/op: regression"},
+		},
+		{
+			name: "two dates", old: "date: 1\n" + a + "date: 2\n" + a, new: "date: 3\n" + slowA + "date: 4\n" + slowA,
+			code: exitNegative, verdicts: []string{"A sec/op: regression"},
+		},
+		{
+			name: "one name in a package and its tests", old: a + b + a + "PASS\n", new: a + b + slowA + "PASS\n",
+			code:     exitNegative,
+			verdicts: []string{"A/declaration=1 sec/op: no worse", "B sec/op: no worse", "A/declaration=2 sec/op: regression"},
+		},
+		{
+			name: "head declares a name again", old: a + b + "PASS\n", new: a + a + b + "PASS\n",
+			code: exitError, says: "new.txt has BenchmarkA-2 twice in one run",
+		},
+		{
+			name: "single samples", old: "BenchmarkA 1 1 ns/op\n", new: "BenchmarkA 1 9 ns/op\n",
+			code: exitError, verdicts: []string{"A sec/op: not judged"}, says: "-count 10",
+		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if strings.HasPrefix(c.new, "cpu: ") {
@@ -181,14 +250,15 @@ func TestCompareFiles(t *testing.T) {
 			} else {
 				saveRuns(t, benchHeader+c.old, benchHeader+c.new)
 			}
-			got := mlam(t, "", "compare", "--files", "old.txt", "new.txt")
+			got := compareSaved(t)
 			if got.code != c.code || !strings.Contains(got.stdout+got.stderr, c.says) {
 				t.Errorf("want exit %d and %q, got %d:\n%s%s", c.code, c.says, got.code, got.stdout, got.stderr)
 			}
-			if strings.Contains(got.stdout, "No regression found") != (c.code == 0) || strings.HasPrefix(got.stdout, "Inconclusive") != (c.code == 3) {
+			saysPassed, saysInconclusive := strings.Contains(got.stdout, "No regression found"), strings.HasPrefix(got.stdout, "Inconclusive")
+			if saysPassed != (c.code == exitSuccess) || saysInconclusive != (c.code == exitInconclusive) {
 				t.Errorf("exit %d comes with\n%s", got.code, got.stdout)
 			}
-			got = mlam(t, "", "compare", "--files", "old.txt", "new.txt", "--json")
+			got = compareSaved(t, "--json")
 			if verdicts := verdictsOf(t, got.stdout); got.code != c.code || !slices.Equal(verdicts, c.verdicts) {
 				t.Errorf("--json: exit %d and %q, want %q", got.code, verdicts, c.verdicts)
 			}
@@ -199,7 +269,7 @@ func TestCompareFiles(t *testing.T) {
 func TestCompareFilesAsPeopleSaveThem(t *testing.T) {
 	old, clean := benchHeader+benchSamples("A", 100, "0 allocs/op"), benchHeader+benchSamples("A", 120, "0 allocs/op")
 	saveRuns(t, old, clean)
-	want := mlam(t, "", "compare", "--files", "old.txt", "new.txt")
+	want := compareSaved(t)
 
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
@@ -214,7 +284,7 @@ func TestCompareFilesAsPeopleSaveThem(t *testing.T) {
 		"log within":  strings.ReplaceAll(clean, "-2 \t", "-2 \t2026/01/02 loading\n"),
 	} {
 		saveRuns(t, old, text)
-		if got := mlam(t, "", "compare", "--files", "old.txt", "new.txt"); got != want || got.code != exitNegative {
+		if got := compareSaved(t); got != want || got.code != exitNegative {
 			t.Errorf("%s: got %+v, want %+v", name, got, want)
 		}
 	}
@@ -236,11 +306,11 @@ func TestComparePackagesWithoutTheirLines(t *testing.T) {
 		return benchSamples("A", ns, "") + "PASS\nok  \t" + pkg + "\t1.0s\n"
 	}
 	saveRuns(t, run("one", 100)+run("two", 100), run("one", 100)+run("two", 200))
-	if got := mlam(t, "", "compare", "--files", "old.txt", "new.txt"); got.code != exitNegative || !strings.Contains(got.stdout, "A/package=two") {
+	if got := compareSaved(t); got.code != exitNegative || !strings.Contains(got.stdout, "A/package=two") {
 		t.Errorf("got %+v", got)
 	}
 	saveRuns(t, benchHeader+run("one", 100), run("one", 100))
-	if got := mlam(t, "", "compare", "--files", "old.txt", "new.txt"); got.code != exitError || !strings.Contains(got.stderr, `"pkg: example"`) {
+	if got := compareSaved(t); got.code != exitError || !strings.Contains(got.stderr, `"pkg: example"`) {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -257,11 +327,12 @@ func TestCountsThatFlickerRaiseFewAlarms(t *testing.T) {
 		}
 		for range runs {
 			saveRuns(t, flickering(), flickering())
-			if mlam(t, "", "compare", "--files", "old.txt", "new.txt").code == exitNegative {
+			if compareSaved(t).code == exitNegative {
 				alarms++
 			}
 		}
-		if t.Logf("%d samples: %d alarms in %d runs", samples, alarms, runs); alarms > runs/20 {
+		t.Logf("%d samples: %d alarms in %d runs", samples, alarms, runs)
+		if alarms > runs/20 {
 			t.Fail()
 		}
 	}
@@ -274,12 +345,13 @@ func TestMarkdownStaysShort(t *testing.T) {
 		current += benchSamples(fmt.Sprint("B", i), float64(100+100*(i%2)), "")
 	}
 	saveRuns(t, old, current)
-	got := mlam(t, "", "compare", "--files", "old.txt", "new.txt", "--out", "out")
-	summary, _ := os.ReadFile("out/summary.md")
+	got := compareSaved(t, "--out", "out")
+	data, _ := os.ReadFile("out/summary.md")
+	summary := string(data)
 	if !strings.HasPrefix(got.stdout, "Regression found: 250 regressions, 250 no worse.") || strings.Count(got.stdout, "sec/op") != 250 {
 		t.Errorf("got %.300s", got.stdout)
 	}
-	if !strings.HasPrefix(string(summary), "## Regression found") || !strings.Contains(string(summary), "230 more rows") || len(summary) > 4000 {
+	if !strings.HasPrefix(summary, "## Regression found") || !strings.Contains(summary, "230 more rows") || len(summary) > 4000 {
 		t.Errorf("the summary is\n%s", summary)
 	}
 }

@@ -149,7 +149,8 @@ var slowedTrees = map[string]func(t tree) (revision string){
 	"a vendored replacement": func(t tree) string {
 		t.commit(app("../lib"), libModule("../lib", 1), files{
 			"vendor/example.com/lib/lib.go": lib(1),
-			"vendor/modules.txt":            "# example.com/lib v0.0.0 => ../lib\n## explicit; go 1.26\nexample.com/lib\n# example.com/lib => ../lib\n",
+			"vendor/modules.txt": "# example.com/lib v0.0.0 => ../lib\n## explicit; go 1.26\nexample.com/lib\n" +
+				"# example.com/lib => ../lib\n",
 		})
 		t.write(files{"vendor/example.com/lib/lib.go": lib(20)})
 		return ""
@@ -191,7 +192,8 @@ var slowedTrees = map[string]func(t tree) (revision string){
 		return ""
 	},
 	"a benchmark prints dots": func(t tree) string {
-		t.commit(app("./lib"), libModule("lib", 1), files{"app_test.go": strings.Replace(allocating, "\tfor b.Loop", "\tprint(\".\")\n\tfor b.Loop", 1)})
+		printing := strings.Replace(allocating, "\tfor b.Loop", "\tprint(\".\")\n\tfor b.Loop", 1)
+		t.commit(app("./lib"), libModule("lib", 1), files{"app_test.go": printing})
 		t.write(files{"lib/lib.go": lib(20)})
 		return ""
 	},
@@ -227,7 +229,8 @@ func (t tree) compare(revision string, flags ...string) result {
 func (t tree) wantSlowdown(got result) {
 	t.Helper()
 	row := "regression Get allocs/op 1 20 "
-	if got.code != exitNegative || !strings.Contains(strings.Join(strings.Fields(got.stdout), " "), row) || strings.Contains(got.stdout, "removed") {
+	squeezed := strings.Join(strings.Fields(got.stdout), " ")
+	if got.code != exitNegative || !strings.Contains(squeezed, row) || strings.Contains(got.stdout, "removed") {
 		t.Errorf("want %q, got exit %d:\n%s%s", row, got.code, got.stdout, got.stderr)
 	}
 }
@@ -265,7 +268,8 @@ func TestCompareDoesNotPassWhatItCannotKeepApart(t *testing.T) {
 		}},
 		"another module leads into the tree": {code: exitError, says: "would take example.com/lib from the working tree", arrange: func(t tree) {
 			t.commit(libModule("lib", 1), files{
-				"go.mod": "module example\n\ngo 1.26\n\nrequire example.com/lib v0.0.0\n", "app_test.go": allocating, "go.work": bothModules + "../other\n",
+				"go.mod": "module example\n\ngo 1.26\n\nrequire example.com/lib v0.0.0\n", "app_test.go": allocating,
+				"go.work":         bothModules + "../other\n",
 				"../other/go.mod": "module other\n\ngo 1.26\n\nreplace example.com/lib => ../repo/lib\n",
 			})
 			t.write(files{"lib/lib.go": lib(20)})

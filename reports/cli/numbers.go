@@ -62,7 +62,8 @@ func (l *numberList) addRange(fromText, toText, stepText string, multiplies bool
 		return fmt.Errorf("the range from %d to %d does not rise", from, to)
 	}
 	for value := from; len(*l) < maxListed; {
-		switch *l = append(*l, value); {
+		*l = append(*l, value)
+		switch {
 		case multiplies && value <= to/step:
 			value *= step
 		case !multiplies && value <= to-step:

@@ -36,13 +36,14 @@ func (p *progress) show(stage string, done, total int) {
 	defer p.mu.Unlock()
 	if p.bar == nil || stage != p.stage || total != p.bar.GetMax() {
 		p.erase()
+		const columns, redrawEvery = 20, 100 * time.Millisecond
 		p.stage = stage
 		p.bar = progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(p.terminal),
 			progressbar.OptionSetDescription(stage),
-			progressbar.OptionSetWidth(20),
+			progressbar.OptionSetWidth(columns),
 			progressbar.OptionSetRenderBlankState(true),
-			progressbar.OptionThrottle(100*time.Millisecond),
+			progressbar.OptionThrottle(redrawEvery),
 			progressbar.OptionClearOnFinish())
 	}
 	_ = p.bar.Set(min(done, total)) // a bar that cannot be drawn must not stop the work

@@ -13,13 +13,13 @@ func TestReport(t *testing.T) {
 		code int
 		says string
 	}{
-		{"old.txt", exitSuccess, " 30× "},
-		{"old.txt --json", exitSuccess, `"baseline":"naive","speedup":`},
-		{"old.txt --out out", exitSuccess, "report.html"},
-		{"old.txt --out new.txt", exitError, "cannot write to new.txt"},
-		{"old.txt new.txt", exitError, "new.txt holds no benchmark results"},
-		{"absent.txt", exitError, "absent.txt"},
-		{"", exitError, "at least one file"},
+		{args: "old.txt", code: exitSuccess, says: " 30× "},
+		{args: "old.txt --json", code: exitSuccess, says: `"baseline":"naive","speedup":`},
+		{args: "old.txt --out out", code: exitSuccess, says: "report.html"},
+		{args: "old.txt --out new.txt", code: exitError, says: "cannot write to new.txt"},
+		{args: "old.txt new.txt", code: exitError, says: "new.txt holds no benchmark results"},
+		{args: "absent.txt", code: exitError, says: "absent.txt"},
+		{args: "", code: exitError, says: "at least one file"},
 	} {
 		if got := mlam(t, "", strings.Fields("report "+c.args)...); got.code != c.code || !strings.Contains(got.stdout+got.stderr, c.says) {
 			t.Errorf("%s: got %+v, want %q", c.args, got, c.says)
@@ -34,14 +34,16 @@ func TestReport(t *testing.T) {
 
 func TestReportPlotsTheLinesOfSeparateEvaluations(t *testing.T) {
 	point := func(count string) string {
-		return mlam(t, "", "eval", "--alphabet", "4", "--length", "4", "--erased", "2", "--trials", "50", "--model", "ml", "--json", "--count", count).stdout
+		return mlam(t, "", strings.Fields("eval --alphabet 4 --length 4 --erased 2 --trials 50 --model ml --json --count "+count)...).stdout
 	}
 	first, second := point("10"), point("20")
 	saveRuns(t, first, second)
 	if got := mlam(t, "", "report", "old.txt", "new.txt", "--out", "out", "--json"); got.code != exitSuccess || got.stdout != first+second {
 		t.Fatalf("got %+v, want the lines\n%s", got, first+second)
 	}
-	for name, want := range map[string]string{"report.html": `<img alt="Word error`, "report.md": "ML floor", "figures/evaluation-1.svg": "stored words"} {
+	for name, want := range map[string]string{
+		"report.html": `<img alt="Word error`, "report.md": "ML floor", "figures/evaluation-1.svg": "stored words",
+	} {
 		if text, err := os.ReadFile("out/" + name); !strings.Contains(string(text), want) {
 			t.Errorf("%s lacks %q: %v", name, want, err)
 		}

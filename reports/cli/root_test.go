@@ -16,7 +16,7 @@ func mlam(t *testing.T, stdin string, args ...string) result {
 	t.Helper()
 	var stdout, stderr strings.Builder
 	code := Run(t.Context(), args, strings.NewReader(stdin), &stdout, &stderr)
-	return result{code, stdout.String(), stderr.String()}
+	return result{code: code, stdout: stdout.String(), stderr: stderr.String()}
 }
 
 func TestVersion(t *testing.T) {
@@ -44,11 +44,11 @@ func TestEverySubcommandHasAnExample(t *testing.T) {
 func TestByteSize(t *testing.T) {
 	for text, want := range map[string]string{
 		"4096": "4KiB", "1.5GiB": "1536MiB", "2g": "2GiB", "1 kB": "1000B", "1e3": "1000B",
-		"": "", "0": "", "-1MiB": "", "NaN": "", "Inf": "", "3 pages": "", "1e30": "",
+		"": "", "0": "", "-1MiB": "", "NaN": "", "NaN B": "", "Inf": "", "Inf pages": "", "3 pages": "", "1e30": "",
 	} {
 		var size byteSize
 		got := ""
-		if size.Set(text) == nil {
+		if err := size.Set(text); err == nil {
 			got = size.String()
 		}
 		if got != want {

@@ -81,7 +81,7 @@ func printTheory(cmd *cobra.Command, shape impls.Shape, counts, erasures []int, 
 	for _, count := range counts {
 		for _, erased := range erasures {
 			record, err := newTheoryRecord(shape, count, erased, target)
-			if err = cmp.Or(err, cmd.Context().Err()); err != nil {
+			if err := cmp.Or(err, cmd.Context().Err()); err != nil {
 				return err
 			}
 			if wantsJSON(cmd) {
@@ -89,9 +89,10 @@ func printTheory(cmd *cobra.Command, shape impls.Shape, counts, erasures []int, 
 			} else {
 				_, err = io.WriteString(cmd.OutOrStdout(), gap+record.text())
 			}
-			if gap = "\n"; err != nil {
+			if err != nil {
 				return err
 			}
+			gap = "\n"
 		}
 	}
 	return nil

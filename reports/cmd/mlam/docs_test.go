@@ -43,8 +43,8 @@ var (
 	duration   = regexp.MustCompile(`[\d.]+ ?[nµm]?s\b`)
 )
 
-// timeless makes outputs comparable: it drops timings and the spacing that they affect.
-func timeless(output string) string {
+// withoutTimings makes outputs comparable: it drops timings and the spacing that they affect.
+func withoutTimings(output string) string {
 	return strings.Join(strings.Fields(duration.ReplaceAllString(output, "")), " ")
 }
 
@@ -90,7 +90,8 @@ func TestCommandsInTheDocs(t *testing.T) {
 				shell := exec.CommandContext(t.Context(), "sh", "-c", line)
 				shell.Dir = dir
 				got, err := shell.CombinedOutput()
-				if ran++; err != nil || console && timeless(string(got)) != timeless(want) {
+				ran++
+				if err != nil || console && withoutTimings(string(got)) != withoutTimings(want) {
 					t.Errorf("%s: %s\ngave (%v):\n%s", path, line, err, got)
 				}
 			}
