@@ -23,7 +23,7 @@ func main() {
 }
 
 func run(w io.Writer, paths []string) error {
-	table := "| work | against | measured | goal | |\n|---|---|---|---|---|\n"
+	lines := []string{"| work | against | measured | goal | |", "|---|---|---|---|---|"}
 	for _, path := range paths {
 		r, err := read(path)
 		if err != nil {
@@ -34,13 +34,13 @@ func run(w io.Writer, paths []string) error {
 			goals = r.peerGoals
 		}
 		for _, g := range goals() {
-			table += g.String() + "\n"
+			lines = append(lines, g.String())
 		}
 		if missing := slices.Sorted(maps.Keys(r.missing)); missing != nil {
 			return fmt.Errorf("%s lacks rows that goals need, which were renamed or not run:\n%s", path, strings.Join(missing, "\n"))
 		}
 	}
-	_, err := io.WriteString(w, table)
+	_, err := fmt.Fprintln(w, strings.Join(lines, "\n"))
 	return err
 }
 

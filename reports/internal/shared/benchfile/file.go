@@ -16,7 +16,11 @@ import (
 )
 
 // The units of go test. They are kept as benchstat shows them, in seconds and bytes, so Time is printed as ns/op.
-const Time, Bytes, Allocs = "sec/op", "B/op", "allocs/op"
+const (
+	Time   = "sec/op"
+	Bytes  = "B/op"
+	Allocs = "allocs/op"
+)
 
 // A File is a run of benchmarks. The zero value is empty and ready to use.
 type File struct {
