@@ -1,7 +1,10 @@
 version: "2"
 linters:
   default: standard
-  enable: [copyloopvar, errorlint, gocritic, intrange, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]
+  enable: [copyloopvar, errorlint, gocritic, intrange, lll, misspell, modernize, nilerr, revive, unconvert, unparam, usetesting]
+  settings:
+    lll:
+      line-length: 140
   exclusions:
     presets: [std-error-handling]
     rules:
