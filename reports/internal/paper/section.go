@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -51,7 +52,7 @@ func (s *section) run(p part) (err error) {
 
 	var links []string
 	for _, file := range s.files {
-		if strings.HasSuffix(file.Name, ".csv") {
+		if path.Ext(file.Name) != "."+string(s.format()) {
 			links = append(links, fmt.Sprintf("[%s](%[1]s)", file.Name))
 		}
 	}

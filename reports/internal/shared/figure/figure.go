@@ -22,8 +22,10 @@ const (
 	smallSize vg.Length = 10
 )
 
+const inkHex = 0x1F2328
+
 var (
-	ink   = rgb(0x1F2328)
+	ink   = rgb(inkHex)
 	faint = rgb(0xE4E7EB)
 )
 

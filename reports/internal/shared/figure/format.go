@@ -3,17 +3,13 @@ package figure
 import (
 	"bytes"
 	"fmt"
-	"image"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgimg"
-	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
@@ -56,33 +52,6 @@ func (f Format) Markdown(title, file string) string {
 		return link
 	}
 	return "!" + link
-}
-
-var fontFamily = regexp.MustCompile(`(style=")font-family:[^;"]*`)
-
-func writeSVG(width, height vg.Length, paint func(draw.Canvas)) []byte {
-	canvas := vgsvg.New(width, height)
-	paint(draw.New(canvas))
-	// Liberation Sans is not everywhere, and these have its metrics.
-	return fontFamily.ReplaceAll(contents(canvas), []byte("${1}font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
-}
-
-// writePDF draws letters as outlines, since gonum's PDF has only those of Latin-1.
-func writePDF(width, height vg.Length, paint func(draw.Canvas)) []byte {
-	canvas := vgpdf.New(width, height)
-	paint(draw.NewCanvas(upright{Canvas: outlining{Canvas: canvas}}, width, height))
-	return contents(canvas)
-}
-
-// upright is for gonum's PDF, which draws a picture upside down.
-type upright struct{ vg.Canvas }
-
-func (c upright) DrawImage(place vg.Rectangle, picture image.Image) {
-	c.Push()
-	defer c.Pop()
-	c.Translate(vg.Point{Y: place.Min.Y + place.Max.Y})
-	c.Scale(1, -1)
-	c.Canvas.DrawImage(place, picture)
 }
 
 func writePNG(width, height vg.Length, paint func(draw.Canvas)) []byte {
