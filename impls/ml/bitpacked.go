@@ -20,28 +20,30 @@ import (
 // and most stretches of words fail within the first two bytes' worth of them.
 // Long words are also kept as rows, where one word is cheap to check and to read.
 type Bitpacked struct {
-	codec    packed.Codec
-	heaviest impls.Word // the first word, if it is long: to test it is cheaper than to pack a query
-	count    int
-	columns  []uint64 // nil for a tiny set
-	stride   int      // limbs a column
-	group    int      // columns that it takes to rule out most stretches
-	depth    int      // columns that a scan reads at most; rows settle the rest
-	telling  []uint64 // a row that marks the positions whose columns rule out the most
-	rows     []uint64 // nil for short words
+	codec     packed.Codec
+	heaviest  impls.Word // the first word, if it is long: to test it is cheaper than to pack a query
+	count     int
+	columns   []uint64 // nil for a tiny set
+	stride    int      // limbs a column
+	group     int      // columns that it takes to rule out most stretches
+	depth     int      // columns that a scan reads at most; rows settle the rest
+	selective []uint64 // a row that marks the positions whose columns rule out the most
+	rows      []uint64 // nil for short words
 }
 
 const (
-	shortWord  = 16 // symbols
-	longRow    = 8  // limbs
-	tinySet    = 64 // words
+	shortWord  = 16 // symbols: a longer word is also kept as a row
+	longRow    = 8  // limbs: past that, the heaviest word is tested before a query is packed
+	tinySet    = 64 // words: so few are kept only as rows
 	filterBits = 15 // so many bits leave under one word in a stretch
-	maxTerms   = 32
+	maxTerms   = 32 // columns that any scan reads
+	depthBits  = 32 // of a word, that a scan reads from columns if rows can settle the rest
+	minDepth   = 8  // columns
 )
 
 // NewBitpacked stores set in columns.
 func NewBitpacked(set *impls.Set, options ...impls.Option) (*Bitpacked, error) {
-	m := planBitpacked(set)
+	m := layOutBitpacked(set)
 	withRows := m.codec.Limbs > 1 || m.codec.Length > shortWord || m.count <= tinySet
 	if err := impls.NewLimits(options...).Admit("the packed set", m.plannedBytes(withRows)); err != nil {
 		return nil, err
@@ -50,7 +52,7 @@ func NewBitpacked(set *impls.Set, options ...impls.Option) (*Bitpacked, error) {
 	return m, nil
 }
 
-func planBitpacked(set *impls.Set) *Bitpacked {
+func layOutBitpacked(set *impls.Set) *Bitpacked {
 	m := &Bitpacked{codec: packed.NewCodec(set.Shape()), count: set.Len()}
 	m.group = packed.CeilDiv(filterBits, m.codec.Width)
 	if m.count > tinySet {
@@ -69,8 +71,9 @@ func (m *Bitpacked) plannedBytes(withRows bool) float64 {
 
 func (m *Bitpacked) store(set *impls.Set, withRows bool) {
 	c := &m.codec
-	if m.depth = maxTerms; withRows {
-		m.rows, m.depth = c.Rows(set), max(8, maxTerms/c.Width)
+	m.depth = maxTerms
+	if withRows {
+		m.rows, m.depth = c.Rows(set), max(minDepth, depthBits/c.Width)
 	}
 	if c.Width > 1 && c.Limbs > longRow {
 		m.heaviest = slices.Clone(set.Word(0))
@@ -79,7 +82,7 @@ func (m *Bitpacked) store(set *impls.Set, withRows bool) {
 		return
 	}
 	m.columns = make([]uint64, m.stride*c.Length+kernel.MatchSlack)
-	m.telling = tellingPositions(c, set)
+	m.selective = selectivePositions(c, set)
 	across := make([]uint64, c.Length)
 	for limb := range m.stride {
 		clear(across)
@@ -99,14 +102,11 @@ func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.codec.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	if m.tryHeaviest(dst, query) {
+	if m.heaviest != nil && kernel.Fits(m.heaviest, query) {
+		copy(dst, m.heaviest)
 		return impls.Found, nil
 	}
 	return m.answer(dst, query, m.first(query, 0, m.count))
-}
-
-func (m *Bitpacked) tryHeaviest(dst, query impls.Word) bool {
-	return m.heaviest != nil && kernel.Fits(m.heaviest, query) && copy(dst, m.heaviest) > 0
 }
 
 // Matches implements [impls.Lister].
@@ -128,7 +128,7 @@ func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) 
 
 // Bytes implements [impls.Memory].
 func (m *Bitpacked) Bytes() int {
-	return int(unsafe.Sizeof(*m)) + heap.Of(m.columns) + heap.Of(m.rows) + heap.Of(m.telling) + heap.Of(m.heaviest)
+	return int(unsafe.Sizeof(*m)) + heap.Of(m.columns) + heap.Of(m.rows) + heap.Of(m.selective) + heap.Of(m.heaviest)
 }
 
 func (m *Bitpacked) answer(dst, query impls.Word, rank int) (impls.Outcome, error) {

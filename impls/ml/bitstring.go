@@ -64,7 +64,7 @@ const sampleStep = 512
 
 // newUnary codes count values below limit. It calls value once for each, in order.
 func newUnary(count, limit int, value func(place int) int) unary {
-	u := unary{newBitString(count + limit), make([]uint32, limit/sampleStep+2)}
+	u := unary{code: newBitString(count + limit), before: make([]uint32, limit/sampleStep+2)}
 	for place := range count {
 		v := value(place)
 		u.code.put(place+v, 1, 1)
@@ -84,12 +84,12 @@ type unaryCursor struct{ place, value int }
 // seek moves to the first member that is value or more.
 func (u *unary) seek(c unaryCursor, value int) unaryCursor {
 	if sample := value / sampleStep; sample*sampleStep > c.value {
-		c = unaryCursor{int(u.before[sample]), sample * sampleStep}
+		c = unaryCursor{place: int(u.before[sample]), value: sample * sampleStep}
 	}
-	return unaryCursor{u.code.skip(c.place+c.value, value-c.value, ^uint64(0)) - value, value}
+	return unaryCursor{place: u.code.skip(c.place+c.value, value-c.value, ^uint64(0)) - value, value: value}
 }
 
 // pass moves just past the member at place, so that the cursor has its value.
 func (u *unary) pass(c unaryCursor, place int) unaryCursor {
-	return unaryCursor{place + 1, u.code.skip(c.place+c.value, place+1-c.place, 0) - place - 1}
+	return unaryCursor{place: place + 1, value: u.code.skip(c.place+c.value, place+1-c.place, 0) - place - 1}
 }

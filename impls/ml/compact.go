@@ -54,7 +54,8 @@ func NewCompact(set *impls.Set, options ...impls.Option) (*Compact, error) {
 	if lastClass > 0 {
 		members = make([]member, count)
 		for rank := 1; rank < count; rank++ {
-			if members[rank] = (member{int32(rank), members[rank-1].class}); opensClass(rank) {
+			members[rank] = member{rank: int32(rank), class: members[rank-1].class}
+			if opensClass(rank) {
 				members[rank].class++
 			}
 		}
@@ -160,12 +161,16 @@ func (m *Compact) search(query impls.Word, yield func(match) bool) {
 				continue
 			}
 			cursor = m.heads.pass(cursor, place)
-			if found := uint64(cursor.value); found&headKnown == head &&
-				!yield(match{place, found, m.classes.get(place*m.classBits, m.classBits)}) {
+			if uint64(cursor.value)&headKnown != head {
+				continue
+			}
+			more := yield(match{place: place, head: uint64(cursor.value), class: m.classes.get(place*m.classBits, m.classBits)})
+			if !more {
 				return
 			}
 		}
-		if cursor, choice = end, packed.NextSubset(choice, free); choice == 0 {
+		cursor, choice = end, packed.NextSubset(choice, free)
+		if choice == 0 {
 			return
 		}
 	}

@@ -15,12 +15,3 @@ func noMatch(dst, query impls.Word) (impls.Outcome, error) {
 	copy(dst, query)
 	return impls.NoMatch, nil
 }
-
-// answer ends a retrieval that found the word of a rank, or none, in set.
-func answer(dst, query impls.Word, set *impls.Set, rank int) (impls.Outcome, error) {
-	if rank == none {
-		return noMatch(dst, query)
-	}
-	copy(dst, set.Word(rank))
-	return impls.Found, nil
-}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 )
 
@@ -77,7 +78,8 @@ func agree(t *testing.T, rng *rand.Rand, set *impls.Set, m impls.Memory) {
 
 func TestSpacedTablesAgreeWithTheScan(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
-	for i, shape := range []impls.Shape{{Alphabet: 256, Length: 8}, {Alphabet: 256, Length: 8}, {Alphabet: 64, Length: 10}, {Alphabet: 2, Length: 40}} {
+	shapes := []impls.Shape{{Alphabet: 256, Length: 8}, {Alphabet: 256, Length: 8}, {Alphabet: 64, Length: 10}, {Alphabet: 2, Length: 40}}
+	for i, shape := range shapes {
 		set := randomSet(t, rng, shape, 2*minSpaced-100, i%2 == 1)
 		index, err := NewIndex(set)
 		if err != nil {
@@ -90,7 +92,19 @@ func TestSpacedTablesAgreeWithTheScan(t *testing.T) {
 	}
 }
 
-func TestTheShortWayRefusesWhatItWouldTruncate(t *testing.T) {
+func TestIndexAgreesWithTheScanOnUnevenWords(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 5))
+	for _, shape := range []impls.Shape{{Alphabet: 26, Length: 7}, {Alphabet: 256, Length: 12}, {Alphabet: 2, Length: 130}} {
+		set, err := fixtures.Skewed(shape, 20_000, 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		index, _ := NewIndex(set)
+		agree(t, rng, set, index)
+	}
+}
+
+func TestIndexRefusesSymbolsThatPackingWouldTruncate(t *testing.T) {
 	set := randomSet(t, rand.New(rand.NewPCG(2, 2)), impls.Shape{Alphabet: 200, Length: 8}, 2*minIndexed, false)
 	index, _ := NewIndex(set)
 	if _, err := index.Retrieve(make(impls.Word, 8), append(slices.Repeat(impls.Word{impls.Erased}, 7), 255)); err == nil {
@@ -99,7 +113,8 @@ func TestTheShortWayRefusesWhatItWouldTruncate(t *testing.T) {
 	for position := range 8 {
 		for _, high := range []impls.Symbol{0x0100, 0x8000, 0xFF00} {
 			query := slices.Clone(set.Word(0))
-			if query[position] |= high; query[position] == impls.Erased {
+			query[position] |= high
+			if query[position] == impls.Erased {
 				continue
 			}
 			if _, err := index.Retrieve(make(impls.Word, 8), query); err == nil {

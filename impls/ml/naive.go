@@ -14,7 +14,7 @@ func NewNaive(set *impls.Set, options ...impls.Option) (*Naive, error) {
 	if err := impls.NewLimits(options...).Admit("the list of words", float64(set.Bytes())); err != nil {
 		return nil, err
 	}
-	return &Naive{set}, nil
+	return &Naive{set: set}, nil
 }
 
 // Retrieve implements [impls.Memory].
@@ -23,11 +23,13 @@ func (m *Naive) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 		return 0, err
 	}
 	for rank := range m.set.Len() {
-		if m.set.Word(rank).Fits(query) {
-			return answer(dst, query, m.set, rank)
+		if word := m.set.Word(rank); word.Fits(query) {
+			copy(dst, word)
+			return impls.Found, nil
 		}
 	}
-	return noMatch(dst, query)
+	copy(dst, query)
+	return impls.NoMatch, nil
 }
 
 // Matches implements [impls.Lister].

@@ -89,7 +89,7 @@ const (
 func newRotations(set *impls.Set, affordable float64) rotations {
 	n := set.Shape().Length
 	quick := maxRotationSteps / (float64(set.Len()) * float64(n))
-	return rotations{n, int(max(1, min(maxRotations, float64(n), affordable, quick)))}
+	return rotations{length: n, number: int(max(1, min(maxRotations, float64(n), affordable, quick)))}
 }
 
 func (r rotations) String() string  { return fmt.Sprintf("%d of the orderings", r.number) }
@@ -107,15 +107,17 @@ func (r rotations) each(yield func(order []int32)) {
 	}
 }
 
-// choose prefers known positions early: it reads the first 32 as a binary number.
+// choose prefers known positions early: it reads the first few as a binary number.
 func (r rotations) choose(query impls.Word) (best int) {
+	const lookAhead = 32
 	var ahead, most uint32
 	look := func(position int) {
-		if ahead >>= 1; query[position] != impls.Erased {
-			ahead |= 1 << 31
+		ahead >>= 1
+		if query[position] != impls.Erased {
+			ahead |= 1 << (lookAhead - 1)
 		}
 	}
-	for position := min(32, r.length) - 1; position >= 0; position-- {
+	for position := min(lookAhead, r.length) - 1; position >= 0; position-- {
 		look(position)
 	}
 	for i, position := r.number-1, r.length-1; i >= 0; i-- {

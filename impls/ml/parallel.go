@@ -2,9 +2,9 @@ package ml
 
 import (
 	"context"
-	"errors"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/fanout"
 	"github.com/mlam/mlam/impls/parallel"
 )
 
@@ -15,7 +15,11 @@ type Parallel struct {
 	solo int // words that a scan covers alone: waking a goroutine would cost more
 }
 
-const soloWords = 1 << 21
+const (
+	soloWords     = 1 << 21
+	minSplit      = 3 // times solo: a smaller set leaves too little to share
+	piecesPerSolo = 8
+)
 
 // NewParallel stores set as NewBitpacked does.
 func NewParallel(set *impls.Set, options ...impls.Option) (*Parallel, error) {
@@ -23,12 +27,12 @@ func NewParallel(set *impls.Set, options ...impls.Option) (*Parallel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Parallel{m, soloWords}, nil
+	return &Parallel{Bitpacked: m, solo: soloWords}, nil
 }
 
 // Retrieve implements [impls.Memory].
 func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if m.count < 3*m.solo {
+	if m.count < minSplit*m.solo {
 		return m.Bitpacked.Retrieve(dst, query)
 	}
 	if err := m.codec.CheckQuery(dst, query); err != nil {
@@ -41,23 +45,14 @@ func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	return m.answer(dst, query, rank)
 }
 
-// foundAt is the error by which a range that has a match ends the fan-out,
-// which reports the error of the lowest range.
-type foundAt int
-
-func (foundAt) Error() string { return "found" }
-
+// splitScan returns the first rank from m.solo on whose word fits query, or none.
 func (m *Parallel) splitScan(query impls.Word) int {
-	err := parallel.Ranges(context.Background(), m.count-m.solo, max(1, m.solo/8), func(from, to int) error {
-		if rank := m.first(query, m.solo+from, m.solo+to); rank != none {
-			return foundAt(rank)
+	return fanout.Least(m.solo, m.count, max(1, m.solo/piecesPerSolo), none, func(from, to, least int) int {
+		if least < from {
+			return least
 		}
-		return nil
+		return m.first(query, from, to)
 	})
-	if rank, found := errors.AsType[foundAt](err); found {
-		return int(rank)
-	}
-	return none
 }
 
 // RetrieveBatch implements [impls.Batcher].

@@ -30,8 +30,8 @@ func (m *Bitpacked) scan(q *packed.Query, from, to int) int {
 	if from >= to {
 		return none
 	}
-	var room [maxTerms]kernel.Term
-	terms := m.terms(room[:0:m.depth], q)
+	var buffer [maxTerms]kernel.Term
+	terms := m.terms(buffer[:0:m.depth], q)
 	if len(terms) == 0 {
 		return from
 	}
@@ -44,24 +44,32 @@ func (m *Bitpacked) scan(q *packed.Query, from, to int) int {
 				return rank
 			}
 		}
-		if from = (limb + 1) * c.PerLimb; limb == start && m.rows != nil { // the columns tell little here
-			var rank int
-			if rank, from = m.scanRows(q, from, to); rank < from {
+		from = (limb + 1) * c.PerLimb
+		if limb == start && m.rows != nil { // the columns rule out little here
+			rank, end := m.scanRows(q, from, to)
+			if rank < end {
 				return rank
 			}
+			from = end
 		}
 	}
 	return none
 }
 
+// How many words scanRows looks at: the kernel takes those of one limb faster.
+const (
+	shortRowsAtOnce = 256
+	longRowsAtOnce  = 64
+)
+
 // scanRows looks at the first few words from from on, up to end. It returns end or more if none fits.
 func (m *Bitpacked) scanRows(q *packed.Query, from, to int) (rank, end int) {
 	c := &m.codec
 	if c.Limbs == 1 && from < to {
-		end = min(to, from+4*tinySet)
+		end = min(to, from+shortRowsAtOnce)
 		return from + kernel.FirstMasked(m.rows[from:end], q.Value[0], q.Known[0]), end
 	}
-	end = min(to, from+tinySet)
+	end = min(to, from+longRowsAtOnce)
 	for rank = from; rank < end; rank++ {
 		if m.rows[rank*c.Limbs]&q.Known[0] == q.Value[0] && q.Fits(c.Row(m.rows, rank)) {
 			break
@@ -70,12 +78,12 @@ func (m *Bitpacked) scanRows(q *packed.Query, from, to int) (rank, end int) {
 	return rank, end
 }
 
-// terms appends a term for each symbol that q shows, the telling ones first, until terms is full.
+// terms appends a term for each symbol that q shows, the selective ones first, until terms is full.
 func (m *Bitpacked) terms(terms []kernel.Term, q *packed.Query) []kernel.Term {
 	c := &m.codec
 	for _, others := range [...]uint64{0, c.Ones} {
 		for j, known := range q.Known {
-			for shown := known & (m.telling[j] ^ others); shown != 0; shown &= shown - 1 {
+			for shown := known & (m.selective[j] ^ others); shown != 0; shown &= shown - 1 {
 				if len(terms) == cap(terms) {
 					return terms
 				}
@@ -87,25 +95,27 @@ func (m *Bitpacked) terms(terms []kernel.Term, q *packed.Query) []kernel.Term {
 	return terms
 }
 
-// tellingPositions marks, by the lowest bit of its lane, each position that has at
+// selectivePositions marks, by the lowest bit of its lane, each position that has at
 // least half the information of the best, to judge by a sample of pairs of words.
 // That leaves out such things as a prefix that most words share.
-func tellingPositions(c *packed.Codec, set *impls.Set) []uint64 {
+func selectivePositions(c *packed.Codec, set *impls.Set) []uint64 {
 	const pairs = 64
+	apart := set.Len() * 5 / 13 // near 1/φ² of the set, so that no short period in it lines the pairs up
 	agreements := make([]int32, c.Length)
 	for pair := range pairs {
-		a, b := set.Word(pair*set.Len()/pairs), set.Word((pair*set.Len()/pairs+set.Len()*5/13)%set.Len())
+		rank := pair * set.Len() / pairs
+		a, b := set.Word(rank), set.Word((rank+apart)%set.Len())
 		for position := range agreements {
 			if a[position] == b[position] {
 				agreements[position]++
 			}
 		}
 	}
-	fewest, telling := max(1, slices.Min(agreements)), make([]uint64, c.Limbs)
+	fewest, selective := max(1, slices.Min(agreements)), make([]uint64, c.Limbs)
 	for position, count := range agreements {
 		if count*count <= fewest*pairs {
-			telling[position/c.PerLimb] |= 1 << (position % c.PerLimb * c.Width)
+			selective[position/c.PerLimb] |= 1 << (position % c.PerLimb * c.Width)
 		}
 	}
-	return telling
+	return selective
 }

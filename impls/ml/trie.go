@@ -21,11 +21,11 @@ type Trie struct {
 // holds 1 to 64 orderings, and a walk branches at erased positions.
 func NewTrie(set *impls.Set, options ...impls.Option) (*Trie, error) {
 	limits := impls.NewLimits(options...)
-	room := float64(min(limits.TrieBudget, limits.Budget))
-	if all := (&chains{length: set.Shape().Length}); plannedTrieBytes(set, all) <= room {
+	budget := float64(min(limits.TrieBudget, limits.Budget))
+	if all := (&chains{length: set.Shape().Length}); plannedTrieBytes(set, all) <= budget {
 		return newTrie(set, all, limits)
 	}
-	return newTrie(set, newRotations(set, (room-float64(set.Bytes()))/trie.MaxBytes(set)), limits)
+	return newTrie(set, newRotations(set, (budget-float64(set.Bytes()))/trie.MaxBytes(set)), limits)
 }
 
 func plannedTrieBytes(set *impls.Set, o orderings) float64 {
@@ -36,7 +36,7 @@ func newTrie(set *impls.Set, o orderings, limits impls.Limits) (*Trie, error) {
 	if err := limits.Admit("a trie for "+o.String(), plannedTrieBytes(set, o)); err != nil {
 		return nil, err
 	}
-	m := &Trie{set, make([]trie.Trie, 0, int(o.count())), o}
+	m := &Trie{set: set, tries: make([]trie.Trie, 0, int(o.count())), orderings: o}
 	builder := trie.NewBuilder(set)
 	o.each(func(order []int32) { m.tries = append(m.tries, builder.Build(order)) })
 	return m, nil
@@ -54,7 +54,12 @@ func (m *Trie) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.set.Shape().CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	return answer(dst, query, m.set, m.walk(query, false).best)
+	rank := m.walk(query, false).best
+	if rank == none {
+		return noMatch(dst, query)
+	}
+	copy(dst, m.set.Word(rank))
+	return impls.Found, nil
 }
 
 // Steps returns how many symbols a retrieval reads on its way down the trie.

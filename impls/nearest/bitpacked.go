@@ -47,7 +47,7 @@ func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	}
 	var q packed.Query
 	q.Value, q.Known = m.pack(&room, query)
-	m.read(dst, q.Value, m.scan(&q, nobody, 0, m.count))
+	m.read(dst, q.Value, m.scan(&q, noCandidate, 0, m.count))
 	return impls.Found, nil
 }
 
@@ -60,40 +60,65 @@ const (
 
 // RetrieveBatch implements [impls.Batcher].
 func (m *Bitpacked) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	tile := packed.CeilDiv(tileLimbs, m.codec.Limbs*kernel.Block) * kernel.Block
-	return packed.InGroups(ctx, m.codec.Shape, dst, queries, groupSize, func(first, end int) {
-		var (
-			rooms [groupSize]packed.Room
-			group [groupSize]packed.Query
-			best  [groupSize]candidate
-		)
-		for i, query := range queries[first:end] {
-			group[i].Value, group[i].Known = m.pack(&rooms[i], query)
-			best[i] = nobody
+	for first := 0; first < len(queries); first += groupSize {
+		if err := ctx.Err(); err != nil {
+			return err
 		}
-		for from := 0; from < m.count; from += tile {
-			for i := range end - first {
-				best[i] = m.scan(&group[i], best[i], from, min(from+tile, m.count))
+		end := min(first+groupSize, len(queries))
+		for i := first; i < end; i++ {
+			if err := m.codec.CheckQuery(dst[i], queries[i]); err != nil {
+				return &impls.QueryError{Index: i, Err: err}
 			}
+			outcomes[i] = impls.Found
 		}
-		for i := range end - first {
-			m.read(dst[first+i], group[i].Value, best[i])
-			outcomes[first+i] = impls.Found
-			rooms[i].Release()
+		m.retrieveGroup(dst[first:end], queries[first:end])
+	}
+	return nil
+}
+
+// retrieveGroup answers up to groupSize valid queries.
+func (m *Bitpacked) retrieveGroup(dst, queries []impls.Word) {
+	var (
+		rooms [groupSize]packed.Room
+		group [groupSize]packed.Query
+		best  [groupSize]candidate
+	)
+	for i, query := range queries {
+		group[i].Value, group[i].Known = m.pack(&rooms[i], query)
+		best[i] = noCandidate
+	}
+	tile := m.wordsIn(tileLimbs)
+	for from := 0; from < m.count; from += tile {
+		for i := range queries {
+			best[i] = m.scan(&group[i], best[i], from, min(from+tile, m.count))
 		}
-	})
+	}
+	for i := range queries {
+		m.read(dst[i], group[i].Value, best[i])
+		rooms[i].Release()
+	}
+}
+
+// wordsIn returns how many words fill so many limbs, rounded up to whole blocks.
+func (m *Bitpacked) wordsIn(limbs int) int {
+	return packed.CeilDiv(limbs, m.codec.Limbs*kernel.Block) * kernel.Block
 }
 
 // Bytes implements [impls.Memory].
 func (m *Bitpacked) Bytes() int { return int(unsafe.Sizeof(*m)) + heap.Of(m.columns.Limbs) }
 
-// pack keeps only the top bit of each known lane, which is what a distance counts.
+// pack packs a query for scan.
 func (m *Bitpacked) pack(room *packed.Room, query impls.Word) (value, counted []uint64) {
 	value, counted = room.Pack(&m.codec, query)
-	for j := range counted {
-		counted[j] &= m.codec.High
-	}
+	m.keepTopBits(counted)
 	return value, counted
+}
+
+// keepTopBits keeps only the top bit of each known lane, which is what a distance counts.
+func (m *Bitpacked) keepTopBits(known []uint64) {
+	for j := range known {
+		known[j] &= m.codec.High
+	}
 }
 
 // fewWords are measured faster one by one than as a block.
@@ -110,7 +135,8 @@ func (m *Bitpacked) scan(q *packed.Query, best candidate, from, to int) candidat
 		if bound == 0 {
 			return best
 		}
-		if from = m.columns.FirstCloser(&distances, q.Value, q.Known, m.codec.Low, bound, from, to); from >= to {
+		from = m.columns.FirstCloser(&distances, q.Value, q.Known, m.codec.Low, bound, from, to)
+		if from >= to {
 			return best
 		}
 		for i, distance := range distances {

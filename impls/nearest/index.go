@@ -2,6 +2,7 @@ package nearest
 
 import (
 	"math/bits"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -45,15 +46,19 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	x.keyBits = min(x.keyBits, x.symbols*c.Width)
 	size := packed.ColumnBytes(count, c.Limbs)
 	if count*c.Limbs >= minIndexed && count >= maxChunks {
-		x.chunks = make([]chunk, min(maxChunks, c.Length/x.symbols, impls.MaxWords/2/count))
-		size += 8*float64(count)*float64(c.Limbs) + float64(len(x.chunks))*(8*float64(count)+float64(int(1)<<x.keyBits)/4)
+		x.chunks = make([]chunk, min(maxChunks, c.Length/x.symbols, maxRanks/count))
+		size += 8*float64(count)*float64(c.Limbs) + tableBytes(len(x.chunks)<<x.keyBits, len(x.chunks)*count)
 	}
 	err := impls.NewLimits(options...).Admit("the index", size)
 	if err != nil {
 		return nil, err
 	}
-	if x.scanner, err = NewBitpacked(set, options...); err != nil || x.chunks == nil {
-		return x, err
+	x.scanner, err = NewBitpacked(set, options...)
+	if err != nil {
+		return nil, err
+	}
+	if x.chunks == nil {
+		return x, nil
 	}
 
 	x.rows = c.Rows(set)
@@ -75,7 +80,7 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 }
 
 // candidateCost is the time to measure one word, in probes.
-func candidateCost(c *packed.Codec) int { return packed.CeilDiv(c.Limbs, 4) }
+func candidateCost(c *packed.Codec) int { return packed.CeilDiv(c.Limbs, limbsMeasuredPerProbe) }
 
 func (x *Index) key(h *chunk, row []uint64) uint64 {
 	c := &x.scanner.codec
@@ -89,23 +94,24 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 		return x.scanner.Retrieve(dst, query)
 	}
 	c := &x.scanner.codec
-	if err := c.CheckQuery(dst, query); err != nil {
+	s := searches.Get().(*search)
+	defer searches.Put(s)
+	q := &s.query
+	q.Value, q.Known = slices.Grow(q.Value[:0], c.Limbs)[:c.Limbs], slices.Grow(q.Known[:0], c.Limbs)[:c.Limbs]
+	if err := c.PackQuery(q, dst, query); err != nil {
 		return 0, err
 	}
-	s := searches.Get().(*search)
-	best, exact := s.run(x, query)
+	best, exact := s.run(x)
 	if !exact {
-		best = x.scanner.scan(&s.query, best, 0, x.scanner.count)
+		best = x.scanner.scan(q, best, 0, x.scanner.count)
 	}
-	searches.Put(s)
 	c.Unpack(dst, c.Row(x.rows, best.rank()))
 	return impls.Found, nil
 }
 
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {
-	return int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + heap.Of(x.rows) +
-		x.table.bytes() + heap.Of(x.chunks)
+	return int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + heap.Of(x.rows) + x.table.bytes() + heap.Of(x.chunks)
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}

@@ -10,7 +10,7 @@ func NewNaive(set *impls.Set, options ...impls.Option) (*Naive, error) {
 	if err := impls.NewLimits(options...).Admit("the list of words", float64(set.Bytes())); err != nil {
 		return nil, err
 	}
-	return &Naive{set}, nil
+	return &Naive{set: set}, nil
 }
 
 // Retrieve implements [impls.Memory].
@@ -18,11 +18,13 @@ func (m *Naive) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.set.Shape().CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	best := nobody
+	closest, fewest := 0, len(query)+1
 	for rank := range m.set.Len() {
-		best = min(best, newCandidate(m.set.Word(rank).Mismatches(query), rank))
+		if mismatches := m.set.Word(rank).Mismatches(query); mismatches < fewest {
+			closest, fewest = rank, mismatches
+		}
 	}
-	copy(dst, m.set.Word(best.rank()))
+	copy(dst, m.set.Word(closest))
 	return impls.Found, nil
 }
 

@@ -10,10 +10,14 @@ import "github.com/mlam/mlam/impls"
 // A candidate is a word's distance above its rank, so that the least is the answer.
 type candidate uint64
 
-// nobody is farther than any word.
-const nobody = candidate(impls.MaxLength+1) << 32
+const rankBits = 32
 
-func newCandidate(distance, rank int) candidate { return candidate(distance)<<32 | candidate(rank) }
+// noCandidate is farther than any word.
+const noCandidate = candidate(impls.MaxLength+1) << rankBits
 
-func (c candidate) distance() int { return int(c >> 32) }
+func newCandidate(distance, rank int) candidate {
+	return candidate(distance)<<rankBits | candidate(rank)
+}
+
+func (c candidate) distance() int { return int(c >> rankBits) }
 func (c candidate) rank() int     { return int(uint32(c)) }

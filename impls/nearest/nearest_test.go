@@ -21,7 +21,11 @@ func Example() {
 
 // The index and the split scan start only at sizes that the laws seldom reach.
 func TestLargeSetStrategiesAgreeWithTheScan(t *testing.T) {
-	for _, shape := range []impls.Shape{{Alphabet: 2, Length: 24}, {Alphabet: 2, Length: 256}, {Alphabet: 5, Length: 50}, {Alphabet: 26, Length: 8}, {Alphabet: 65535, Length: 5}} {
+	shapes := []impls.Shape{
+		{Alphabet: 2, Length: 24}, {Alphabet: 2, Length: 256}, {Alphabet: 5, Length: 50},
+		{Alphabet: 26, Length: 8}, {Alphabet: 65535, Length: 5},
+	}
+	for _, shape := range shapes {
 		for _, draw := range []func(impls.Shape, int, uint64, ...impls.Option) (*impls.Set, error){fixtures.Uniform, fixtures.Skewed} {
 			set, err := draw(shape, 10_000, 1)
 			if err != nil {
@@ -29,7 +33,8 @@ func TestLargeSetStrategiesAgreeWithTheScan(t *testing.T) {
 			}
 			index, _ := NewIndex(set)
 			split, _ := NewParallel(set)
-			if split.solo = 500; index.chunks == nil {
+			split.solo = 500
+			if index.chunks == nil {
 				t.Fatalf("%v is not indexed", shape)
 			}
 			for seed := range uint64(200) {

@@ -2,9 +2,9 @@ package nearest
 
 import (
 	"context"
-	"sync"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/fanout"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 	"github.com/mlam/mlam/impls/parallel"
@@ -17,7 +17,10 @@ type Parallel struct {
 	solo int // limbs that a scan covers alone: waking a goroutine would cost more
 }
 
-const soloLimbs = 1 << 19
+const (
+	soloLimbs = 1 << 19
+	minSplit  = 3 // times solo: a smaller set leaves too little to share
+)
 
 // NewParallel stores set as NewBitpacked does.
 func NewParallel(set *impls.Set, options ...impls.Option) (*Parallel, error) {
@@ -25,12 +28,12 @@ func NewParallel(set *impls.Set, options ...impls.Option) (*Parallel, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Parallel{m, soloLimbs}, nil
+	return &Parallel{Bitpacked: m, solo: soloLimbs}, nil
 }
 
 // Retrieve implements [impls.Memory].
 func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if len(m.columns.Limbs) < 3*m.solo {
+	if len(m.columns.Limbs) < minSplit*m.solo {
 		return m.Bitpacked.Retrieve(dst, query)
 	}
 	if err := m.codec.CheckQuery(dst, query); err != nil {
@@ -40,8 +43,8 @@ func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	defer room.Release()
 	var q packed.Query
 	q.Value, q.Known = m.pack(&room, query)
-	head := min(m.count, packed.CeilDiv(m.solo, m.codec.Limbs*kernel.Block)*kernel.Block)
-	best := m.scan(&q, nobody, 0, head)
+	head := min(m.count, m.wordsIn(m.solo))
+	best := m.scan(&q, noCandidate, 0, head)
 	if best.distance() > 0 {
 		best = m.splitScan(query, best, head)
 	}
@@ -52,22 +55,13 @@ func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 // splitScan improves on best with the words from head on. Each range starts from
 // the best so far, which lets it leave blocks early.
 func (m *Parallel) splitScan(query impls.Word, best candidate, head int) candidate {
-	var mu sync.Mutex
-	share := func(found candidate) candidate {
-		mu.Lock()
-		defer mu.Unlock()
-		best = min(best, found)
-		return best
-	}
-	_ = parallel.Ranges(context.Background(), m.count-head, kernel.Block, func(from, to int) error { // nothing fails
+	return fanout.Least(head, m.count, kernel.Block, best, func(from, to int, best candidate) candidate {
 		var room packed.Room
 		defer room.Release()
 		var q packed.Query
 		q.Value, q.Known = m.pack(&room, query)
-		share(m.scan(&q, share(nobody), head+from, head+to))
-		return nil
+		return m.scan(&q, best, from, to)
 	})
-	return best
 }
 
 // RetrieveBatch implements [impls.Batcher].

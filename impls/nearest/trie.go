@@ -21,7 +21,7 @@ func NewTrie(set *impls.Set, options ...impls.Option) (*Trie, error) {
 	for position := range order {
 		order[position] = int32(position)
 	}
-	return &Trie{set, trie.NewBuilder(set).Build(order)}, nil
+	return &Trie{set: set, trie: trie.NewBuilder(set).Build(order)}, nil
 }
 
 // Retrieve implements [impls.Memory].
@@ -29,7 +29,7 @@ func (m *Trie) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.set.Shape().CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	copy(dst, m.set.Word(m.search(query, m.trie.Root(), 0, 0, nobody).rank()))
+	copy(dst, m.set.Word(m.search(query, m.trie.Root(), 0, 0, noCandidate).rank()))
 	return impls.Found, nil
 }
 

@@ -14,10 +14,16 @@ func packBitsAVX2(value []uint64, known []uint64, symbols []uint16)
 func unpackBitsAVX2(symbols []uint16, limbs []uint64)
 
 //go:noescape
-func packLanesBMI2(value []uint64, known []uint64, symbols []uint16, perLimb int, quadBits int, quadMask uint64, limbMask uint64)
+func packLanesBMI2(value *uint64, known *uint64, symbols []uint16, width int, perLimb int) int
 
 //go:noescape
-func unpackLanesBMI2(symbols []uint16, limbs []uint64, perLimb int, quadBits int, quadMask uint64)
+func packLimbBMI2(symbols []uint16, width int) (value uint64, known uint64, successor int)
+
+//go:noescape
+func unpackLanesBMI2(symbols []uint16, limbs *uint64, width int, perLimb int)
+
+//go:noescape
+func unpackLimbBMI2(symbols []uint16, limb uint64, width int)
 
 //go:noescape
 func firstMatchAVX2(columns []uint64, terms []struct {

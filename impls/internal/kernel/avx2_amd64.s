@@ -111,84 +111,245 @@ limbDone:
 	VZEROUPPER
 	RET
 
-// func packLanesBMI2(value []uint64, known []uint64, symbols []uint16, perLimb int, quadBits int, quadMask uint64, limbMask uint64)
-// Requires: AVX, BMI, BMI2
-TEXT ·packLanesBMI2(SB), NOSPLIT, $0-104
-	MOVQ     value_base+0(FP), AX
-	MOVQ     known_base+24(FP), CX
-	MOVQ     quadBits+80(FP), DX
-	MOVQ     quadMask+88(FP), BX
+DATA fourMasks<>+0(SB)/8, $0x0000000000000000
+DATA fourMasks<>+8(SB)/8, $0x0001000100010001
+DATA fourMasks<>+16(SB)/8, $0x0003000300030003
+DATA fourMasks<>+24(SB)/8, $0x0007000700070007
+DATA fourMasks<>+32(SB)/8, $0x000f000f000f000f
+DATA fourMasks<>+40(SB)/8, $0x001f001f001f001f
+DATA fourMasks<>+48(SB)/8, $0x003f003f003f003f
+DATA fourMasks<>+56(SB)/8, $0x007f007f007f007f
+DATA fourMasks<>+64(SB)/8, $0x00ff00ff00ff00ff
+DATA fourMasks<>+72(SB)/8, $0x01ff01ff01ff01ff
+DATA fourMasks<>+80(SB)/8, $0x03ff03ff03ff03ff
+DATA fourMasks<>+88(SB)/8, $0x07ff07ff07ff07ff
+DATA fourMasks<>+96(SB)/8, $0x0fff0fff0fff0fff
+DATA fourMasks<>+104(SB)/8, $0x1fff1fff1fff1fff
+DATA fourMasks<>+112(SB)/8, $0x3fff3fff3fff3fff
+DATA fourMasks<>+120(SB)/8, $0x7fff7fff7fff7fff
+DATA fourMasks<>+128(SB)/8, $0xffffffffffffffff
+GLOBL fourMasks<>(SB), RODATA|NOPTR, $136
+
+// func packLanesBMI2(value *uint64, known *uint64, symbols []uint16, width int, perLimb int) int
+// Requires: AVX, BMI2, CMOV
+TEXT ·packLanesBMI2(SB), NOSPLIT, $0-64
+	MOVQ     symbols_base+16(FP), AX
+	MOVQ     symbols_len+24(FP), CX
+	MOVQ     width+40(FP), DX
+	LEAQ     fourMasks<>+0(SB), SI
+	MOVQ     (SI)(DX*8), SI
+	IMUL3Q   $0x04, DX, BX
 	VPCMPEQW X0, X0, X0
-	MOVQ     value_len+8(FP), R10
-	MOVQ     symbols_base+48(FP), R11
-	MOVQ     perLimb+72(FP), R12
-	TESTQ    R10, R10
-	JLE      limbDone
+	VPADDW   X0, X0, X1
+	MOVQ     value+0(FP), R10
+	MOVQ     known+8(FP), R11
+	VMOVDQA  X0, X2
 
 limb:
-	XORQ SI, SI
-	XORQ DI, DI
-	XORQ R8, R8
-	XORQ R13, R13
+	XORQ    DI, DI
+	XORQ    R8, R8
+	XORQ    R9, R9
+	MOVQ    perLimb+48(FP), R12
+	CMPQ    CX, R12
+	CMOVQLT CX, R12
+	SUBQ    $0x03, R12
+	TESTQ   R12, R12
+	JLE     fourDone
 
-quad:
-	MOVQ     (R11)(R13*2), R9
-	PEXTQ    BX, R9, R9
-	SHLXQ    R8, R9, R9
-	ORQ      R9, SI
-	VMOVQ    (R11)(R13*2), X1
-	VPCMPEQW X0, X1, X1
-	VMOVQ    X1, R9
-	PEXTQ    BX, R9, R9
-	SHLXQ    R8, R9, R9
-	ORQ      R9, DI
-	ADDQ     DX, R8
-	ADDQ     $0x00000004, R13
-	CMPQ     R13, R12
-	JL       quad
-	LEAQ     (R11)(R12*2), R11
-	MOVQ     limbMask+96(FP), R9
-	ANDNQ    R9, DI, R9
-	ANDQ     R9, SI
-	MOVQ     SI, (AX)
-	MOVQ     R9, (CX)
+four:
+	MOVQ     (AX), R13
+	VMOVQ    (AX), X4
+	VPSUBW   X4, X1, X3
+	VPCMPEQW X0, X4, X4
+	VMOVQ    X4, R14
+	PEXTQ    SI, R13, R13
+	SHLXQ    R9, R13, R13
+	PEXTQ    SI, R14, R14
+	SHLXQ    R9, R14, R14
+	ORQ      R13, DI
+	ORQ      R14, R8
+	VPMINUW  X3, X2, X2
+	ADDQ     BX, R9
 	ADDQ     $0x00000008, AX
-	ADDQ     $0x00000008, CX
-	SUBQ     $0x00000001, R10
-	JG       limb
+	SUBQ     $0x00000004, R12
+	JG       four
 
-limbDone:
+fourDone:
+	ADDQ  $0x00000003, R12
+	TESTQ R12, R12
+	JLE   oneDone
+
+one:
+	MOVWQZX  (AX), R13
+	VMOVQ    R13, X4
+	VPSUBW   X4, X1, X3
+	VPCMPEQW X0, X4, X4
+	VMOVQ    X4, R14
+	PEXTQ    SI, R13, R13
+	SHLXQ    R9, R13, R13
+	PEXTQ    SI, R14, R14
+	SHLXQ    R9, R14, R14
+	ORQ      R13, DI
+	ORQ      R14, R8
+	VPMINUW  X3, X2, X2
+	ADDQ     DX, R9
+	ADDQ     $0x00000002, AX
+	SUBQ     $0x00000001, R12
+	JG       one
+
+oneDone:
+	NOTQ        R8
+	BZHIQ       R9, R8, R8
+	ANDQ        R8, DI
+	MOVQ        DI, (R10)
+	MOVQ        R8, (R11)
+	ADDQ        $0x00000008, R10
+	ADDQ        $0x00000008, R11
+	MOVQ        perLimb+48(FP), DI
+	SUBQ        DI, CX
+	JG          limb
+	VPHMINPOSUW X2, X2
+	VMOVQ       X2, AX
+	NOTQ        AX
+	MOVWQZX     AX, AX
+	MOVQ        AX, ret+56(FP)
 	RET
 
-// func unpackLanesBMI2(symbols []uint16, limbs []uint64, perLimb int, quadBits int, quadMask uint64)
-// Requires: BMI2
-TEXT ·unpackLanesBMI2(SB), NOSPLIT, $0-72
-	MOVQ  limbs_base+24(FP), AX
-	MOVQ  quadBits+56(FP), CX
-	MOVQ  quadMask+64(FP), DX
-	MOVQ  limbs_len+32(FP), DI
-	MOVQ  symbols_base+0(FP), R8
-	MOVQ  perLimb+48(FP), R9
-	TESTQ DI, DI
-	JLE   limbDone
+// func packLimbBMI2(symbols []uint16, width int) (value uint64, known uint64, successor int)
+// Requires: AVX, BMI2
+TEXT ·packLimbBMI2(SB), NOSPLIT, $0-56
+	MOVQ     symbols_base+0(FP), AX
+	MOVQ     symbols_len+8(FP), CX
+	MOVQ     width+24(FP), DX
+	LEAQ     fourMasks<>+0(SB), SI
+	MOVQ     (SI)(DX*8), SI
+	IMUL3Q   $0x04, DX, BX
+	VPCMPEQW X0, X0, X0
+	VPADDW   X0, X0, X1
+	SUBQ     $0x04, CX
+	MOVQ     CX, DI
+	IMULQ    DX, DI
+	MOVQ     (AX)(CX*2), DX
+	VMOVQ    (AX)(CX*2), X3
+	VPSUBW   X3, X1, X2
+	VPCMPEQW X0, X3, X3
+	VMOVQ    X3, R8
+	PEXTQ    SI, DX, DX
+	SHLXQ    DI, DX, DX
+	PEXTQ    SI, R8, R8
+	SHLXQ    DI, R8, R8
+	ADDQ     BX, DI
+	XORQ     R9, R9
+	TESTQ    CX, CX
+	JLE      fourDone
+
+four:
+	MOVQ     (AX), R10
+	VMOVQ    (AX), X4
+	VPSUBW   X4, X1, X3
+	VPCMPEQW X0, X4, X4
+	VMOVQ    X4, R11
+	PEXTQ    SI, R10, R10
+	SHLXQ    R9, R10, R10
+	PEXTQ    SI, R11, R11
+	SHLXQ    R9, R11, R11
+	ORQ      R10, DX
+	ORQ      R11, R8
+	VPMINUW  X3, X2, X2
+	ADDQ     BX, R9
+	ADDQ     $0x00000008, AX
+	SUBQ     $0x00000004, CX
+	JG       four
+
+fourDone:
+	NOTQ        R8
+	BZHIQ       DI, R8, R8
+	ANDQ        R8, DX
+	MOVQ        DX, value+32(FP)
+	MOVQ        R8, known+40(FP)
+	VPHMINPOSUW X2, X2
+	VMOVQ       X2, AX
+	NOTQ        AX
+	MOVWQZX     AX, AX
+	MOVQ        AX, successor+48(FP)
+	RET
+
+// func unpackLanesBMI2(symbols []uint16, limbs *uint64, width int, perLimb int)
+// Requires: BMI2, CMOV
+TEXT ·unpackLanesBMI2(SB), NOSPLIT, $0-48
+	MOVQ   symbols_base+0(FP), AX
+	MOVQ   symbols_len+8(FP), CX
+	MOVQ   width+32(FP), DX
+	LEAQ   fourMasks<>+0(SB), SI
+	MOVQ   (SI)(DX*8), SI
+	IMUL3Q $0x04, DX, BX
+	MOVQ   limbs+24(FP), DI
 
 limb:
-	MOVQ (AX), BX
-	XORQ R10, R10
+	MOVQ    (DI), R8
+	MOVQ    perLimb+40(FP), R9
+	CMPQ    CX, R9
+	CMOVQLT CX, R9
+	SUBQ    $0x03, R9
+	TESTQ   R9, R9
+	JLE     fourDone
 
-quad:
-	PDEPQ DX, BX, SI
-	MOVQ  SI, (R8)(R10*2)
-	SHRXQ CX, BX, BX
-	ADDQ  $0x00000004, R10
-	CMPQ  R10, R9
-	JL    quad
-	LEAQ  (R8)(R9*2), R8
+four:
+	PDEPQ SI, R8, R10
+	MOVQ  R10, (AX)
+	SHRXQ BX, R8, R8
 	ADDQ  $0x00000008, AX
-	SUBQ  $0x00000001, DI
-	JG    limb
+	SUBQ  $0x00000004, R9
+	JG    four
 
-limbDone:
+fourDone:
+	ADDQ  $0x00000003, R9
+	TESTQ R9, R9
+	JLE   oneDone
+
+one:
+	PDEPQ SI, R8, R10
+	MOVW  R10, (AX)
+	SHRXQ DX, R8, R8
+	ADDQ  $0x00000002, AX
+	SUBQ  $0x00000001, R9
+	JG    one
+
+oneDone:
+	ADDQ $0x00000008, DI
+	MOVQ perLimb+40(FP), R8
+	SUBQ R8, CX
+	JG   limb
+	RET
+
+// func unpackLimbBMI2(symbols []uint16, limb uint64, width int)
+// Requires: BMI2
+TEXT ·unpackLimbBMI2(SB), NOSPLIT, $0-40
+	MOVQ   symbols_base+0(FP), AX
+	MOVQ   symbols_len+8(FP), CX
+	MOVQ   width+32(FP), DX
+	LEAQ   fourMasks<>+0(SB), SI
+	MOVQ   (SI)(DX*8), SI
+	IMUL3Q $0x04, DX, BX
+	MOVQ   limb+24(FP), DI
+	SUBQ   $0x04, CX
+	MOVQ   CX, R8
+	IMULQ  DX, R8
+	SHRXQ  R8, DI, DX
+	PDEPQ  SI, DX, DX
+	MOVQ   DX, (AX)(CX*2)
+	TESTQ  CX, CX
+	JLE    fourDone
+
+four:
+	PDEPQ SI, DI, DX
+	MOVQ  DX, (AX)
+	SHRXQ BX, DI, DI
+	ADDQ  $0x00000008, AX
+	SUBQ  $0x00000004, CX
+	JG    four
+
+fourDone:
 	RET
 
 // func firstMatchAVX2(columns []uint64, terms []struct{Offset int; Pattern uint64}, group int, low uint64, high uint64, from int, to int) (at int, matches uint64)

@@ -9,8 +9,10 @@ var (
 	maxSuccessorAVX2 func([]uint16) int
 	packBitsAVX2     func(_, _ []uint64, _ []uint16)
 	unpackBitsAVX2   func([]uint16, []uint64)
-	packLanesBMI2    func(_, _ []uint64, _ []uint16, _, _ int, _, _ uint64)
-	unpackLanesBMI2  func(_ []uint16, _ []uint64, _, _ int, _ uint64)
+	packLanesBMI2    func(_, _ *uint64, _ []uint16, _, _ int) int
+	packLimbBMI2     func([]uint16, int) (_, _ uint64, _ int)
+	unpackLimbBMI2   func([]uint16, uint64, int)
+	unpackLanesBMI2  func(_ []uint16, _ *uint64, _, _ int)
 	firstMatchAVX2   func(_ []uint64, _ []Term, _ int, _, _ uint64, _, _ int) (int, uint64)
 	firstMaskedAVX2  func(_ []uint64, _, _ uint64) int
 	prefetchAVX2     func([]uint64)

@@ -1,6 +1,9 @@
 package kernel
 
-import "math/bits"
+import (
+	"math"
+	"math/bits"
+)
 
 // Block is how many words FirstCloser measures at a time.
 const Block = 16
@@ -25,8 +28,8 @@ func firstCloser(distances *Distances, columns []uint64, stride int, value, coun
 		*distances = Distances{}
 		least := uint64(0)
 		for j := 0; j < len(value) && least < uint64(bound); j++ {
-			lanes, want := Lanes{low, counted[j]}, value[j]
-			least = 1 << 32
+			lanes, want := Lanes{Low: low, High: counted[j]}, value[j]
+			least = math.MaxUint64
 			for i, limb := range (*[Block]uint64)(columns[j*stride+from:]) {
 				distances[i] += uint64(bits.OnesCount64(lanes.NonZero(limb ^ want)))
 				least = min(least, distances[i])

@@ -77,7 +77,7 @@ func TestFirstMatch(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
 		width, to := 1+rng.IntN(16), rng.IntN(150)
 		lanes, from, group := lanesOf(width), rng.IntN(to+1), 1+rng.IntN(4)
-		terms := drawn(1+rng.IntN(12)/width, func() Term { return Term{rng.IntN(3000), rng.Uint64()} })
+		terms := drawn(1+rng.IntN(12)/width, func() Term { return Term{Offset: rng.IntN(3000), Pattern: rng.Uint64()} })
 		columns := drawn(3000+to+MatchSlack, rng.Uint64)
 		want, wantMatches := from, uint64(0)
 		for ; want < to; want++ {
@@ -176,11 +176,12 @@ func TestAtLeast(t *testing.T) {
 
 func TestPackAndUnpackLanes(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
-		width, limbs := 1+rng.IntN(16), 1+rng.IntN(3)
-		perLimb, value, known := 64/width, make([]uint64, limbs), make([]uint64, limbs)
-		word := drawn(limbs*perLimb+3, func() uint16 { return uint16(rng.IntN(min(1<<width, 0xFFFF))) })
-		query := slices.Clone(word)
-		for i := range limbs * perLimb {
+		width := 1 + rng.IntN(16)
+		perLimb := 64 / width
+		word := drawn(1+rng.IntN(3*perLimb), func() uint16 { return uint16(rng.IntN(min(1<<width, 0xFFFF))) })
+		query, limbs := slices.Clone(word), (len(word)+perLimb-1)/perLimb
+		value, known := make([]uint64, limbs), make([]uint64, limbs)
+		for i := range word {
 			if rng.IntN(3) == 0 {
 				word[i], query[i] = 0, 0xFFFF
 				continue
@@ -188,12 +189,19 @@ func TestPackAndUnpackLanes(t *testing.T) {
 			value[i/perLimb] |= uint64(word[i]) << (i % perLimb * width)
 			known[i/perLimb] |= (1<<width - 1) << (i % perLimb * width)
 		}
-		gotValue, gotKnown, gotWord, twinWord := make([]uint64, limbs), make([]uint64, limbs), slices.Clone(query), make([]uint16, perLimb)
-		PackLanes(gotValue, gotKnown, query, width, perLimb)
-		UnpackLanes(gotWord, value, width, perLimb)
-		twinValue, twinKnown := PackLimb(query[:perLimb], width)
-		UnpackLimb(twinWord, value[0], width)
-		return slices.Equal(gotValue, value) && slices.Equal(gotKnown, known) && slices.Equal(gotWord[:limbs*perLimb], word[:limbs*perLimb]) &&
-			twinValue == value[0] && twinKnown == known[0] && slices.Equal(twinWord, word[:perLimb])
+		packs := func(pack func(_, _ []uint64, _ []uint16, _, _ int) int, unpack func([]uint16, []uint64, int, int)) bool {
+			const untouched = 0xABCD
+			gotValue, gotKnown, gotWord := drawn(limbs, rng.Uint64), drawn(limbs, rng.Uint64), append(slices.Clone(query), untouched)
+			successor := pack(gotValue, gotKnown, query, width, perLimb)
+			unpack(gotWord[:len(word)], value, width, perLimb)
+			return successor == int(slices.Max(word))+1 && slices.Equal(gotValue, value) && slices.Equal(gotKnown, known) &&
+				slices.Equal(gotWord, append(word, untouched))
+		}
+		packOne := func(value, known []uint64, symbols []uint16, width, _ int) (successor int) {
+			value[0], known[0], successor = PackLimb(symbols, width)
+			return successor
+		}
+		unpackOne := func(symbols []uint16, limbs []uint64, width, _ int) { UnpackLimb(symbols, limbs[0], width) }
+		return (limbs > 1 || packs(packOne, unpackOne)) && packs(PackLanes, UnpackLanes) && packs(packLanes, unpackLanes)
 	})
 }

@@ -41,7 +41,7 @@ stretches:
 			}
 		}
 		for i, differs := range [...]uint64{a, b, c, d, e, f, g, h} {
-			if matches = lanes.High &^ lanes.NonZero(differs); matches != 0 {
+			if matches := lanes.High &^ lanes.NonZero(differs); matches != 0 {
 				return at + i, matches
 			}
 		}
@@ -73,8 +73,9 @@ func Prefetch(limbs []uint64) {
 		prefetchAVX2(limbs)
 		return
 	}
+	const lineLimbs = 8 // in a cache line
 	var sum uint64
-	for i := 0; i < min(len(limbs), MatchSlack); i += 8 {
+	for i := 0; i < min(len(limbs), MatchSlack); i += lineLimbs {
 		sum += limbs[i]
 	}
 	runtime.KeepAlive(sum)

@@ -5,7 +5,8 @@ import "unsafe"
 // MaxSuccessor returns the largest symbol+1, in which an erasure wraps to 0.
 // A query is valid if that is at most the alphabet size.
 func MaxSuccessor[S ~uint16](symbols []S) int {
-	if useAVX2 && len(symbols) >= 8 {
+	const vectorSymbols = 8
+	if useAVX2 && len(symbols) >= vectorSymbols {
 		return maxSuccessorAVX2(plain(symbols))
 	}
 	return maxSuccessor(plain(symbols))
@@ -32,16 +33,16 @@ func PackBits[S ~uint16](value, known []uint64, symbols []S) {
 // gatherFour, as a factor, moves the lowest bit of each 16-bit lane into the top four bits.
 const gatherFour = 1<<60 | 1<<45 | 1<<30 | 1<<15
 
-// EachOfFour has the lowest bit of each 16-bit lane.
-const EachOfFour = 0x0001_0001_0001_0001
+// eachOfFour has the lowest bit of each 16-bit lane.
+const eachOfFour = 0x0001_0001_0001_0001
 
 func packBits(value, known []uint64, symbols []uint16) {
 	for i := range value {
 		var ones, erased uint64
 		for rest := symbols[64*i : 64*i+64]; len(rest) >= 4; rest = rest[4:] {
-			four := LoadFour(rest)
-			ones = ones>>4 | four&EachOfFour*gatherFour>>60<<60
-			erased = erased>>4 | four>>1&EachOfFour*gatherFour>>60<<60
+			four := loadFour(rest)
+			ones = ones>>4 | four&eachOfFour*gatherFour>>60<<60
+			erased = erased>>4 | four>>1&eachOfFour*gatherFour>>60<<60
 		}
 		value[i], known[i] = ones&^erased, ^erased
 	}
@@ -59,20 +60,20 @@ func UnpackBits[S ~uint16](symbols []S, limbs []uint64) {
 func unpackBits(symbols []uint16, limbs []uint64) {
 	for i, limb := range limbs {
 		for rest := symbols[64*i : 64*i+64]; len(rest) >= 4; rest = rest[4:] {
-			StoreFour(rest, limb&15*(gatherFour>>15)&EachOfFour)
+			storeFour(rest, limb&15*(gatherFour>>15)&eachOfFour)
 			limb >>= 4
 		}
 	}
 }
 
-// LoadFour returns the first four symbols as the lanes of a limb, in one load.
-func LoadFour[S ~uint16](s []S) uint64 {
+// loadFour returns the first four symbols as the lanes of a limb, in one load.
+func loadFour[S ~uint16](s []S) uint64 {
 	_ = s[3]
 	return uint64(s[0]) | uint64(s[1])<<16 | uint64(s[2])<<32 | uint64(s[3])<<48
 }
 
-// StoreFour is the inverse of LoadFour.
-func StoreFour[S ~uint16](s []S, four uint64) {
+// storeFour is the inverse of loadFour.
+func storeFour[S ~uint16](s []S, four uint64) {
 	_ = s[3]
 	s[0], s[1], s[2], s[3] = S(four), S(four>>16), S(four>>32), S(four>>48)
 }

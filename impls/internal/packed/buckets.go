@@ -29,13 +29,16 @@ func (b Buckets) Fill(count int, key func(rank int) uint64, put func(place, rank
 	return ends
 }
 
+// Places returns where the last bucket ends.
+func (b Buckets) Places() int { return int(b[len(b)-1]) }
+
 // Crowding returns how many ranks share the bucket of a rank drawn at random.
 func (b Buckets) Crowding() float64 {
 	squares := 0.0
 	for k, end := range b[1:] {
 		squares += float64(end-b[k]) * float64(end-b[k])
 	}
-	return squares / float64(b[len(b)-1])
+	return squares / float64(b.Places())
 }
 
 // NextSubset returns the subset of mask's bits that follows subset in numeric

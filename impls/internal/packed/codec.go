@@ -23,7 +23,7 @@ type Codec struct {
 	Limbs      int    // limbs a word
 	Ones       uint64 // the lowest bit of each lane
 	SymbolMask uint64 // the first lane
-	bulk       int    // limbs that the kernels can take at once
+	bitLimbs   int    // limbs of a word that hold 64 binary symbols
 	laneOfBit  [64]uint8
 }
 
@@ -38,8 +38,8 @@ func NewCodec(shape impls.Shape) Codec {
 	for bit := range c.laneOfBit {
 		c.laneOfBit[bit] = uint8(bit / width)
 	}
-	if c.Limbs > 2 || c.Limbs == 2 && width != 8 { // bytes are quick enough in Go
-		c.bulk = (shape.Length - (4-c.PerLimb%4)%4) / c.PerLimb
+	if width == 1 {
+		c.bitLimbs = shape.Length / 64
 	}
 	c.High = c.Ones << (width - 1)
 	c.Low = c.High - c.Ones
@@ -63,79 +63,43 @@ func (c *Codec) Less(a, b uint64) bool {
 	return c.Lane(a, lane) < c.Lane(b, lane)
 }
 
-// PackLimb is Pack for a word of one limb.
-func (c *Codec) PackLimb(word impls.Word) (value, known uint64) {
-	switch {
-	case c.Width == 8 && len(word) == 8:
-		value, known, _ = PackBytes(word)
-	case len(word) == 64:
-		var v, k [1]uint64
-		kernel.PackBits(v[:], k[:], word)
-		value, known = v[0], k[0]
-	default:
-		value, known = kernel.PackLimb(word, c.Width)
+// PackQuery is CheckQuery, and Pack into q, whose rows have Limbs limbs. Packing
+// finds the largest symbol on its way, so most queries are read only once.
+func (c *Codec) PackQuery(q *Query, dst, query impls.Word) error {
+	if len(query) != c.Length || len(dst) != c.Length {
+		return c.CheckQuery(dst, query)
 	}
-	return value, known
-}
-
-// PackBytes is PackLimb for eight symbols of eight bits. It is lossless unless one has more.
-func PackBytes(symbols impls.Word) (value, known uint64, lossless bool) {
-	a, b := kernel.LoadFour(symbols), kernel.LoadFour(symbols[4:])
-	value, erased := lowBytes(a)|lowBytes(b)<<32, lowBytes(a>>8)|lowBytes(b>>8)<<32
-	return value &^ erased, ^erased, erased == erased&value&0x0101_0101_0101_0101*0xFF && erased&^value == 0
-}
-
-// UnpackBytes is UnpackLimb for eight symbols of eight bits.
-func UnpackBytes(dst impls.Word, limb uint64) {
-	kernel.StoreFour(dst, widenBytes(limb&0xFFFF_FFFF))
-	kernel.StoreFour(dst[4:], widenBytes(limb>>32))
-}
-
-func lowBytes(four uint64) uint64 {
-	four &= 0xFF * kernel.EachOfFour
-	four = (four | four>>8) & kernel.EvenOfFour
-	return uint64(uint32(four | four>>16))
-}
-
-func widenBytes(four uint64) uint64 {
-	four = (four | four<<16) & kernel.EvenOfFour
-	return (four | four<<8) & (0xFF * kernel.EachOfFour)
-}
-
-// UnpackLimb is Unpack for a word of one limb.
-func (c *Codec) UnpackLimb(dst impls.Word, limb uint64) {
-	switch {
-	case c.Width == 8 && len(dst) == 8:
-		UnpackBytes(dst, limb)
-	case len(dst) == 64:
-		kernel.UnpackBits(dst, []uint64{limb})
-	default:
-		kernel.UnpackLimb(dst, limb, c.Width)
+	var maxSuccessor int
+	if c.bitLimbs == 0 {
+		maxSuccessor = kernel.PackLanes(q.Value, q.Known, query, c.Width, c.PerLimb)
+	} else {
+		maxSuccessor = kernel.MaxSuccessor(query)
+		c.Pack(q.Value, q.Known, query)
 	}
+	if maxSuccessor > c.Alphabet {
+		return c.CheckQuery(dst, query) // which names the symbol
+	}
+	return nil
 }
 
 // Pack packs a word into rows of Limbs limbs. The lanes of symbols that are not
 // erased are full of ones in known; the others are zero in both rows.
 func (c *Codec) Pack(value, known []uint64, word impls.Word) {
-	if c.bulk > 0 && c.Width == 1 {
-		kernel.PackBits(value[:c.bulk], known, word)
-	} else if c.bulk > 0 {
-		kernel.PackLanes(value[:c.bulk], known, word, c.Width, c.PerLimb)
+	if c.bitLimbs > 0 {
+		kernel.PackBits(value[:c.bitLimbs], known, word)
 	}
-	for j := c.bulk; j < c.Limbs; j++ {
-		value[j], known[j] = c.PackLimb(word[j*c.PerLimb : min(len(word), (j+1)*c.PerLimb)])
+	if c.bitLimbs < c.Limbs {
+		kernel.PackLanes(value[c.bitLimbs:c.Limbs], known[c.bitLimbs:c.Limbs], word[64*c.bitLimbs:c.Length], c.Width, c.PerLimb)
 	}
 }
 
 // Unpack fills dst from a row.
 func (c *Codec) Unpack(dst impls.Word, row []uint64) {
-	if c.bulk > 0 && c.Width == 1 {
-		kernel.UnpackBits(dst, row[:c.bulk])
-	} else if c.bulk > 0 {
-		kernel.UnpackLanes(dst, row[:c.bulk], c.Width, c.PerLimb)
+	if c.bitLimbs > 0 {
+		kernel.UnpackBits(dst, row[:c.bitLimbs])
 	}
-	for j := c.bulk; j < c.Limbs; j++ {
-		c.UnpackLimb(dst[j*c.PerLimb:min(len(dst), (j+1)*c.PerLimb)], row[j])
+	if c.bitLimbs < c.Limbs {
+		kernel.UnpackLanes(dst[64*c.bitLimbs:c.Length], row[c.bitLimbs:c.Limbs], c.Width, c.PerLimb)
 	}
 }
 

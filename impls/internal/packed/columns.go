@@ -17,7 +17,7 @@ func stride(count int) int { return CeilDiv(count, kernel.Block) * kernel.Block 
 // NewColumns stores the count rows that row returns. The last block is filled up
 // with copies of the last row, so nothing in the filling is closer to a query.
 func NewColumns(count, limbs int, row func(rank int) []uint64) Columns {
-	c := Columns{make([]uint64, stride(count)*limbs), stride(count)}
+	c := Columns{Limbs: make([]uint64, stride(count)*limbs), Stride: stride(count)}
 	for rank := range c.Stride {
 		for j, limb := range row(min(rank, count-1)) {
 			c.Limbs[j*c.Stride+rank] = limb

@@ -69,6 +69,10 @@ type Builder struct {
 	counts       []int
 }
 
+const rankBits = 32
+
+func symbolOf(word uint64) impls.Symbol { return impls.Symbol(word >> rankBits) }
+
 // NewBuilder returns a Builder for set.
 func NewBuilder(set *impls.Set) *Builder {
 	m := set.Len()
@@ -82,7 +86,7 @@ func (b *Builder) Build(order []int32) Trie {
 	}
 	b.order, b.nodes = order, append(b.nodes[:0], Node{})
 	b.grow(0, b.words, 0)
-	return Trie{slices.Clone(order), slices.Clone(b.nodes)}
+	return Trie{Order: slices.Clone(order), nodes: slices.Clone(b.nodes)}
 }
 
 // grow completes a node from its words, which are in rank order and share depth symbols.
@@ -92,22 +96,25 @@ func (b *Builder) grow(node int, words []uint64, depth int) {
 		b.nodes[node].Depth = uint32(len(b.order))
 		return
 	}
-	for !b.label(words, b.order[depth]) {
-		depth++
+	for ; ; depth++ {
+		differ := b.label(words, b.order[depth])
+		if differ {
+			break
+		}
 	}
 	b.sort(words)
 
 	first := len(b.nodes)
 	for i, word := range words {
-		if i == 0 || word>>32 != words[i-1]>>32 {
-			b.nodes = append(b.nodes, Node{Symbol: impls.Symbol(word >> 32)})
+		if i == 0 || symbolOf(word) != symbolOf(words[i-1]) {
+			b.nodes = append(b.nodes, Node{Symbol: symbolOf(word)})
 		}
 	}
 	end := len(b.nodes)
 	b.nodes[node].Depth, b.nodes[node].firstChild, b.nodes[node].childCount = uint32(depth), uint32(first), uint16(end-first)
 	for child := first; child < end; child++ {
 		count := 1
-		for count < len(words) && words[count]>>32 == words[0]>>32 {
+		for count < len(words) && symbolOf(words[count]) == symbolOf(words[0]) {
 			count++
 		}
 		b.grow(child, words[:count], depth+1)
@@ -120,27 +127,29 @@ func (b *Builder) label(words []uint64, position int32) (differ bool) {
 	var differences uint64
 	for i, word := range words {
 		rank := uint32(word)
-		words[i] = uint64(b.set.Word(int(rank))[position])<<32 | uint64(rank)
+		words[i] = uint64(b.set.Word(int(rank))[position])<<rankBits | uint64(rank)
 		differences |= words[i] ^ words[0]
 	}
-	return differences>>32 != 0
+	return symbolOf(differences) != 0
 }
 
 // sort orders words by symbol and then rank, by counting if they are many.
 func (b *Builder) sort(words []uint64) {
-	if len(words) < 8+len(b.counts)/8 {
+	const fewWords, countsPerWord = 8, 8 // comparing a word costs about as much as clearing and summing so many counts
+	if len(words) < fewWords+len(b.counts)/countsPerWord {
 		slices.Sort(words)
 		return
 	}
 	clear(b.counts)
 	for _, word := range words {
-		b.counts[word>>32+1]++
+		b.counts[symbolOf(word)+1]++
 	}
 	for symbol := 1; symbol < len(b.counts); symbol++ {
 		b.counts[symbol] += b.counts[symbol-1]
 	}
-	for _, word := range b.spare[:copy(b.spare, words)] {
-		words[b.counts[word>>32]] = word
-		b.counts[word>>32]++
+	copy(b.spare, words)
+	for _, word := range b.spare[:len(words)] {
+		words[b.counts[symbolOf(word)]] = word
+		b.counts[symbolOf(word)]++
 	}
 }

@@ -19,7 +19,8 @@ func firstCloser() {
 	}
 	plusData, minusData, nibbleData := constant("fourPlus", plus...), constant("fourMinus", minus...), constant("nibble", 15)
 
-	begin("firstCloser", "func(distances *[16]uint64, columns []uint64, stride int, value, counted []uint64, low uint64, bound, from, to int) int")
+	begin("firstCloser", "func(distances *[16]uint64, columns []uint64, stride int, "+
+		"value, counted []uint64, low uint64, bound, from, to int) int")
 	columns, stride, value, counted, limbs := base("columns"), scalar("stride"), base("value"), base("counted"), length("value")
 	from, to := scalar("from"), scalar("to")
 	fourPlus, fourMinus := loaded(plusData), loaded(minusData)

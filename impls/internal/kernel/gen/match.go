@@ -15,7 +15,8 @@ func nonZero(x, low, dst VecVirtual) {
 
 func firstMatch() {
 	const vectors = 8
-	begin("firstMatch", "func(columns []uint64, terms []struct{Offset int; Pattern uint64}, group int, low, high uint64, from, to int) (at int, matches uint64)")
+	begin("firstMatch", "func(columns []uint64, terms []struct{Offset int; Pattern uint64}, "+
+		"group int, low, high uint64, from, to int) (at int, matches uint64)")
 	spill := AllocLocal(32 * vectors)
 	columns, terms, termsEnd := base("columns"), base("terms"), length("terms")
 	group, from, to := scalar("group"), scalar("from"), scalar("to")
@@ -131,9 +132,10 @@ func firstMasked() {
 
 func prefetch() {
 	begin("prefetch", "func(limbs []uint64)")
+	const lineBytes, readBytes = 64, 256 // firstMasked's first read, which may start within a cache line
 	limbs := base("limbs")
-	for offset := 0; offset <= 256; offset += 64 {
-		PREFETCHT0(at(limbs, min(offset, 248)))
+	for offset := 0; offset <= readBytes; offset += lineBytes {
+		PREFETCHT0(at(limbs, min(offset, readBytes-8)))
 	}
 	RET()
 }

@@ -23,12 +23,17 @@ func maxSuccessor() {
 		VPMINUW(x, least, least)
 		advance(symbols, 16)
 	})
+	returnComplement(least, 0)
+}
+
+// returnComplement returns, as the result of an index, the complement of the smallest 16-bit lane of least.
+func returnComplement(least VecVirtual, index int) {
 	VPHMINPOSUW(least, least)
 	result := GP64()
 	VMOVQ(least, result)
 	NOTQ(result)
 	MOVWQZX(result.As16(), result)
-	Store(result, ReturnIndex(0))
+	Store(result, ReturnIndex(index))
 	RET()
 }
 
@@ -74,71 +79,4 @@ func unpackBits() {
 		advance(limbs, 8)
 	})
 	end()
-}
-
-// eachQuad runs body on each four symbols of each limb. The last four of a limb
-// may reach into the next, whose turn comes later.
-func eachQuad(limbs, symbols, perLimb Register, before func(), body func(quad Mem), after func()) {
-	repeat("limb", limbs, 1, func() {
-		before()
-		i := GP64()
-		XORQ(i, i)
-		Label("quad")
-		body(Mem{Base: symbols, Index: i, Scale: 2})
-		advance(i, 4)
-		CMPQ(i, perLimb)
-		JL(LabelRef("quad"))
-		LEAQ(Mem{Base: symbols, Index: perLimb, Scale: 2}, symbols)
-		after()
-	})
-	RET()
-}
-
-func packLanes() {
-	TEXT("packLanesBMI2", NOSPLIT, "func(value, known []uint64, symbols []uint16, perLimb, quadBits int, quadMask, limbMask uint64)")
-	Pragma("noescape")
-	value, known, quadBits, quadMask := base("value"), base("known"), scalar("quadBits"), scalar("quadMask")
-	packed, erased, shift, x, allOnes, v := GP64(), GP64(), GP64(), GP64(), XMM(), XMM()
-	VPCMPEQW(allOnes, allOnes, allOnes)
-	add := func(to Register) {
-		PEXTQ(quadMask, x, x)
-		SHLXQ(shift, x, x)
-		ORQ(x, to)
-	}
-	eachQuad(length("value"), base("symbols"), scalar("perLimb"), func() {
-		XORQ(packed, packed)
-		XORQ(erased, erased)
-		XORQ(shift, shift)
-	}, func(quad Mem) {
-		MOVQ(quad, x)
-		add(packed)
-		VMOVQ(quad, v)
-		VPCMPEQW(allOnes, v, v)
-		VMOVQ(v, x)
-		add(erased)
-		ADDQ(quadBits, shift)
-	}, func() {
-		Load(Param("limbMask"), x)
-		ANDNQ(x, erased, x)
-		ANDQ(x, packed)
-		MOVQ(packed, at(value, 0))
-		MOVQ(x, at(known, 0))
-		advance(value, 8)
-		advance(known, 8)
-	})
-}
-
-func unpackLanes() {
-	TEXT("unpackLanesBMI2", NOSPLIT, "func(symbols []uint16, limbs []uint64, perLimb, quadBits int, quadMask uint64)")
-	Pragma("noescape")
-	limbs, quadBits, quadMask, limb, x := base("limbs"), scalar("quadBits"), scalar("quadMask"), GP64(), GP64()
-	eachQuad(length("limbs"), base("symbols"), scalar("perLimb"), func() {
-		MOVQ(at(limbs, 0), limb)
-	}, func(quad Mem) {
-		PDEPQ(quadMask, limb, x)
-		MOVQ(x, quad)
-		SHRXQ(quadBits, limb, limb)
-	}, func() {
-		advance(limbs, 8)
-	})
 }

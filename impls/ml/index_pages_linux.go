@@ -10,8 +10,9 @@ import (
 // preferHugePages asks for 2 MiB pages under a large table, where a lookup would
 // otherwise wait as long for the page walk as for the data. It is only advice.
 func preferHugePages(limbs []uint64) {
+	const hugePage = 2 << 20
 	bytes := unsafe.Slice((*byte)(unsafe.Pointer(&limbs[0])), 8*len(limbs))
-	if len(bytes) >= 4<<20 {
+	if len(bytes) >= 2*hugePage { // wherever it starts, it covers a whole one
 		toPage := -uintptr(unsafe.Pointer(&bytes[0])) % uintptr(os.Getpagesize())
 		_ = unix.Madvise(bytes[toPage:], unix.MADV_HUGEPAGE)
 	}

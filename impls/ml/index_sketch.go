@@ -14,12 +14,14 @@ type sketcher struct {
 	perSymbol int // 0 for the first bits
 }
 
+const minBitsPerSymbol = 2
+
 func newSketcher(c *packed.Codec, count int) sketcher {
 	if c.Limbs == 1 {
 		return sketcher{bits: 64}
 	}
 	s := sketcher{bits: 64 - bits.Len(uint(count))}
-	if s.bits >= 2*c.Length {
+	if s.bits >= minBitsPerSymbol*c.Length {
 		s.perSymbol = s.bits / c.Length
 	}
 	return s

@@ -15,13 +15,21 @@ type table struct {
 	lists  []uint32
 }
 
-// A group is 32 keys: which are in use, and the place of the first one's head.
+// A group is groupKeys keys: which are in use, and the place of the first one's head.
 type group struct{ used, first uint32 }
 
-const listed = 1 << 31
+const (
+	groupKeys = 32
+	listedBit = 31
+	listed    = 1 << listedBit
+	maxRanks  = listed/2 - 1 // so that every place in lists, which also holds lengths, is below listed
+)
+
+// tableBytes returns the most that a table needs: a group for every few keys, and two numbers for each rank.
+func tableBytes(keys, ranks int) float64 { return 8*float64(keys)/groupKeys + 8*float64(ranks) }
 
 func newTable(keys, ranks int) table {
-	return table{groups: make([]group, keys/32+1), heads: make([]uint32, 0, min(keys, ranks))}
+	return table{groups: make([]group, keys/groupKeys+1), heads: make([]uint32, 0, min(keys, ranks))}
 }
 
 // add stores the ranks of a key. Keys must come in rising order.
@@ -29,11 +37,11 @@ func (t *table) add(key int, ranks []uint32) {
 	if len(ranks) == 0 {
 		return
 	}
-	g := &t.groups[key/32]
+	g := &t.groups[key/groupKeys]
 	if g.used == 0 {
 		g.first = uint32(len(t.heads))
 	}
-	g.used |= 1 << (key % 32)
+	g.used |= 1 << (key % groupKeys)
 	if len(ranks) == 1 {
 		t.heads = append(t.heads, ranks[0])
 		return
@@ -53,7 +61,7 @@ func (t *table) bytes() int { return heap.Of(t.groups) + heap.Of(t.heads) + heap
 func (t *table) gather(ranks []uint32, keys []int, limit int) (_ []uint32, complete bool) {
 	places := 0
 	for _, key := range keys {
-		g, bit := t.groups[uint(key)/32], uint(key)%32
+		g, bit := t.groups[uint(key)/groupKeys], uint(key)%groupKeys
 		keys[places] = int(g.first) + bits.OnesCount32(g.used&(1<<bit-1))
 		places += int(g.used >> bit & 1)
 	}
@@ -64,13 +72,14 @@ func (t *table) gather(ranks []uint32, keys []int, limit int) (_ []uint32, compl
 	singles, lists := 0, 0
 	for _, head := range ranks {
 		ranks[singles], keys[lists] = head, int(head&^listed)
-		singles, lists = singles+int(^head>>31), lists+int(head>>31)
+		singles, lists = singles+int(^head>>listedBit), lists+int(head>>listedBit)
 	}
 	total := singles
 	for _, at := range keys[:lists] {
 		total += int(t.lists[at])
 	}
-	if ranks = ranks[:singles]; total > limit {
+	ranks = ranks[:singles]
+	if total > limit {
 		return ranks, false
 	}
 	for _, at := range keys[:lists] {

@@ -4,9 +4,7 @@ import (
 	"math"
 	"math/bits"
 	"runtime"
-	"slices"
 
-	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
@@ -15,50 +13,54 @@ import (
 // those words: in such plain loops the cache misses overlap.
 type search struct {
 	query  packed.Query
-	fronts [maxChunks]front
+	chunks [maxChunks]progress
 	keys   []int
 	ranks  []uint32
 }
 
-// A front is how far the search has gone in one chunk.
-type front struct {
+// A progress is how far the search has gone in one chunk.
+type progress struct {
 	key, erased uint64
 	radius      int     // the number of mismatches to try next
 	cost        float64 // of trying it, in probes
 }
 
-// A search may spend a quarter of a scan's time before it gives way to one. Probes
-// of a large set miss the cache, and cost four times as much.
+// Costs, in the time of one probe that hits the cache.
 const (
-	limbsPerProbe = 16 // that a scan covers in the time of one probe
-	cachedProbes  = 500
+	limbsScannedPerProbe  = 16
+	limbsMeasuredPerProbe = 4
+	cachedProbes          = 500  // past so many, the set is large and probes miss the cache
+	uncachedCost          = 4    // of such a probe
+	scanShare             = 0.25 // of a scan's time, that a search may spend before it gives way to one
+	roundSpread           = 1.5  // a round widens every chunk that costs at most so many times the cheapest
 )
 
-// run returns the best word that it saw, and whether no other can be better.
-func (s *search) run(x *Index, query impls.Word) (best candidate, exact bool) {
-	s.start(x, query)
-	fronts := s.fronts[:len(x.chunks)]
-	scan := float64(len(x.rows)) / limbsPerProbe
-	budget := min(scan/4, cachedProbes+scan/16)
-	best = nobody
+// run returns the best word that it saw for s.query, and whether no other can be better.
+func (s *search) run(x *Index) (best candidate, exact bool) {
+	s.start(x)
+	chunks := s.chunks[:len(x.chunks)]
+	scan := float64(len(x.rows)) / limbsScannedPerProbe
+	budget := min(scan*scanShare, cachedProbes+scan*(scanShare/uncachedCost))
+	best = noCandidate
 	for unseen := 0; unseen <= best.distance(); { // no word not yet seen has fewer mismatches
 		cheapest := math.Inf(1)
-		for i := range fronts {
-			cheapest = min(cheapest, fronts[i].cost)
+		for i := range chunks {
+			cheapest = min(cheapest, chunks[i].cost)
 		}
 		if cheapest > budget {
 			return best, false
 		}
 		s.keys = s.keys[:0]
-		for i := 0; i < len(fronts) && unseen <= best.distance(); i++ {
-			if f := &fronts[i]; f.cost <= min(1.5*cheapest, budget) {
+		for i := 0; i < len(chunks) && unseen <= best.distance(); i++ {
+			if f := &chunks[i]; f.cost <= min(roundSpread*cheapest, budget) {
 				budget -= f.cost
 				s.advance(x, f, i)
 				unseen++
 			}
 		}
 		var complete bool
-		if s.ranks, complete = x.table.gather(s.ranks, s.keys, int(scan)/candidateCost(&x.scanner.codec)); !complete {
+		s.ranks, complete = x.table.gather(s.ranks, s.keys, int(scan)/candidateCost(&x.scanner.codec))
+		if !complete {
 			return best, false
 		}
 		best = s.measure(x, best)
@@ -66,28 +68,25 @@ func (s *search) run(x *Index, query impls.Word) (best candidate, exact bool) {
 	return best, true
 }
 
-func (s *search) start(x *Index, query impls.Word) {
-	c, q := &x.scanner.codec, &s.query
-	q.Value, q.Known = slices.Grow(q.Value[:0], c.Limbs)[:c.Limbs], slices.Grow(q.Known[:0], c.Limbs)[:c.Limbs]
-	c.Pack(q.Value, q.Known, query)
+func (s *search) start(x *Index) {
+	q := &s.query
 	for i := range x.chunks {
 		h := &x.chunks[i]
 		erased := x.key(h, q.Known) ^ (1<<x.keyBits - 1)
-		s.fronts[i] = front{x.key(h, q.Value), erased, 0, float64(int(1)<<bits.OnesCount64(erased)) * h.probeCost}
+		s.chunks[i] = progress{key: x.key(h, q.Value), erased: erased, cost: float64(int(1)<<bits.OnesCount64(erased)) * h.probeCost}
 	}
-	for j := range q.Known {
-		q.Known[j] &= c.High
-	}
+	x.scanner.keepTopBits(q.Known)
 }
 
 // advance lists the keys at exactly f.radius mismatches from chunk i, and widens f.
-func (s *search) advance(x *Index, f *front, i int) {
+func (s *search) advance(x *Index, f *progress, i int) {
 	c := &x.scanner.codec
 	shown := c.Ones &^ f.erased & (1<<x.keyBits - 1)
 	changes := min(c.SymbolMask, 1<<x.keyBits-1)
 	for fill := uint64(0); ; {
 		s.vary(uint64(i)<<x.keyBits|f.key|fill, shown, changes, f.radius)
-		if fill = packed.NextSubset(fill, f.erased); fill == 0 {
+		fill = packed.NextSubset(fill, f.erased)
+		if fill == 0 {
 			break
 		}
 	}
