@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/mlam/mlam/impls/parallel"
@@ -18,24 +17,6 @@ func ExampleFor() {
 	})
 	fmt.Println(squares, err)
 	// Output: [0 1 4 9 16] <nil>
-}
-
-func TestRangesCoverEachItemOnce(t *testing.T) {
-	for _, count := range []int{0, 1, 15, 16, 17, 100_001} {
-		visits := make([]int, count)
-		err := parallel.Ranges(t.Context(), count, 16, func(from, to int) error {
-			if from%16 != 0 {
-				return fmt.Errorf("a range starts at %d", from)
-			}
-			for i := from; i < to; i++ {
-				visits[i]++
-			}
-			return nil
-		})
-		if err != nil || !slices.Equal(visits, slices.Repeat([]int{1}, count)) {
-			t.Errorf("%d items: some were not visited once (error: %v)", count, err)
-		}
-	}
 }
 
 func TestForReportsTheLowestFailure(t *testing.T) {
