@@ -5,6 +5,7 @@ package workload
 import (
 	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
@@ -89,6 +90,22 @@ func Uniform(alphabet, length, count int) Source {
 	return generated("uniform", fixtures.Uniform, alphabet, length, count)
 }
 
+// Random is the Source of a kind of set, such as "sparse:8". It panics if [fixtures.ParseSetKind] refuses that.
+func Random(kind string, alphabet, length, count int) Source {
+	parsed := fixtures.MustParseSetKind(kind)
+	draw := func(shape impls.Shape, count int, seed uint64, options ...impls.Option) (*impls.Set, error) {
+		sample, err := parsed.Draw(shape, count, seed, options...)
+		if err != nil {
+			return nil, err
+		}
+		return sample.Set, nil
+	}
+	return generated(withoutColons(parsed), draw, alphabet, length, count)
+}
+
+// withoutColons writes erase:4 as erase4. No name of a channel or set ends in a digit, so nothing is lost.
+func withoutColons(name fmt.Stringer) string { return strings.ReplaceAll(name.String(), ":", "") }
+
 func skewed(alphabet, length, count int) Source {
 	return generated("skewed", fixtures.Skewed, alphabet, length, count)
 }
@@ -123,28 +140,27 @@ func Flip(k int) Query { return Query{Channel: fixtures.Channel{Flipped: k}} }
 // Miss returns the Query of words with r erasures that match nothing.
 func Miss(r int) Query { return Query{Channel: fixtures.Channel{Erased: r}, Miss: true} }
 
+// Through returns the Query of any channel, such as "drop:4". It panics if [fixtures.ParseChannel] refuses that.
+func Through(channel string) Query { return Query{Channel: fixtures.MustParseChannel(channel)} }
+
 func (q Query) String() string {
-	switch {
-	case q.Miss:
+	if q.Miss {
 		return fmt.Sprint("miss", q.Erased)
-	case q.Flipped > 0:
-		return fmt.Sprint("flip", q.Flipped)
 	}
-	return fmt.Sprint("erase", q.Erased)
+	return withoutColons(q.Channel)
 }
 
 // Draw returns the seeded queries for a set, and the answer that each should get:
-// the word that was sent or, for a miss, the query itself.
+// the word that was sent or, for a miss or an unseen word, the query itself.
 func (q Query) Draw(set *impls.Set) (queries, wanted []impls.Word, err error) {
 	count := Given("", set).queryCount()
 	if q.Miss {
 		queries, err = fixtures.Misses(set, q.Erased, count, seed)
 		return queries, queries, err
 	}
-	queries, sent, err := fixtures.Queries(set, q.Channel, count, seed)
-	wanted = make([]impls.Word, len(sent))
-	for i, rank := range sent {
-		wanted[i] = set.Word(rank)
+	batch, err := fixtures.SampleOf(set).Send(q.Channel, count, seed)
+	if q.Unseen() {
+		return batch.Queries, batch.Queries, err
 	}
-	return queries, wanted, err
+	return batch.Queries, batch.Sent, err
 }

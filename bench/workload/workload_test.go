@@ -44,3 +44,20 @@ func TestLabelsKeepANameWhole(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEachChannelAndKindOfSetHasItsOwnName(t *testing.T) {
+	source := workload.Random("sparse:4", 2, 32, 10)
+	set, err := source.Load()
+	if want := "set=sparse4/A=2/n=32/m=10"; err != nil || source.String() != want {
+		t.Fatalf("got %v and %v, want %s", source, err, want)
+	}
+	for want, query := range map[string]workload.Query{
+		"erase4": workload.Erase(4), "flip25": workload.Flip(25), "miss4": workload.Miss(4),
+		"erase2+flip25": workload.Through("erase:2+flip:25"), "mask50%": workload.Through("mask:50%"), "unseen": workload.Through("unseen"),
+	} {
+		queries, wanted, err := query.Draw(set)
+		if query.String() != want || err != nil || len(wanted) != len(queries) {
+			t.Errorf("got %v with %d queries, %d answers and %v, want %s", query, len(queries), len(wanted), err, want)
+		}
+	}
+}

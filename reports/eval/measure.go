@@ -110,10 +110,10 @@ func (st *study) examineSet(ctx context.Context, index int) (err error) {
 	if st.Set != nil { // with one set, only blocks can share the cores
 		e.block = min(e.block, 1+st.Trials/blocksAFixedSet)
 	}
-	st.release(int64(fixtures.DrawBytes(st.Shape, st.count))) // the set before, and the drawing of it
 	if e.set, err = st.draw(st.count, e.seed); err != nil {
 		return err
 	}
+	st.release(2 * int64(e.set.Bytes())) // the set before, and the drawing of this one
 	for i, c := range st.Contenders {
 		bytes, err := st.examine(ctx, e, c, st.tallies[i])
 		if err != nil {
