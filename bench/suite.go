@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"testing"
@@ -43,6 +44,9 @@ type row struct {
 
 func (s Suite) run(b *testing.B, prefix string, rows func(*fixture) []row) {
 	b.Helper()
+	if wanted := os.Getenv(impls.KernelVariable); wanted != "" && wanted != impls.Kernel() {
+		b.Fatalf("%s is %q, and this machine and build have %v", impls.KernelVariable, wanted, impls.Kernels())
+	}
 	printHeader()
 	for _, w := range s.Workloads {
 		subjects, err := s.subjects(w)

@@ -12,5 +12,11 @@ package impls
 
 import "github.com/mlam/mlam/impls/internal/kernel"
 
-// Kernel names the code that inner loops run on this machine: "avx2" or "portable".
+// KernelVariable is the environment variable by which a process may choose one of the Kernels.
+const KernelVariable = kernel.PathVariable
+
+// Kernels names the code that inner loops can run on this machine, the fastest last: "portable", "avx2" and "avx512".
+func Kernels() []string { return kernel.Paths() }
+
+// Kernel names the code that they run: the fastest, unless KernelVariable names another of the Kernels.
 func Kernel() string { return kernel.Path() }

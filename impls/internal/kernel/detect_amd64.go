@@ -4,9 +4,18 @@ package kernel
 
 import "golang.org/x/sys/cpu"
 
-var (
-	useAVX2 = cpu.X86.HasAVX2
+var bestPath = detect()
 
-	// AMD's CPUs before Zen 3 take hundreds of cycles for PEXT. They also lack ERMS.
-	useBMI2 = useAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasERMS
-)
+// AMD's CPUs before Zen 3 take hundreds of cycles for PEXT. They also lack ERMS.
+var hasFastBMI2 = cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasERMS
+
+// detect asks for the AVX-512 of Ice Lake and Zen 4. Earlier CPUs slow their clock for it.
+func detect() path {
+	switch x86 := &cpu.X86; {
+	case x86.HasAVX2 && x86.HasAVX512F && x86.HasAVX512BW && x86.HasAVX512VL && x86.HasAVX512VPOPCNTDQ && x86.HasAVX512VNNI:
+		return avx512
+	case x86.HasAVX2:
+		return avx2
+	}
+	return portable
+}

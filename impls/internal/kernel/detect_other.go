@@ -2,9 +2,9 @@
 
 package kernel
 
-const useAVX2, useBMI2 = false, false
+const bestPath, hasFastBMI2 = portable, false
 
-// These let the calls behind those compile. They are never called.
+// These let the calls to vector code compile. They are never called.
 var (
 	maxSuccessorAVX2 func([]uint16) int
 	packBitsAVX2     func(_, _ []uint64, _ []uint16)
@@ -20,4 +20,11 @@ var (
 	sumTablesAVX2    func([]int32, []uint32, []Table)
 	addScaledAVX2    func([]int32, []int16, int32)
 	atLeastAVX2      func([]uint64, []int32, int32)
+)
+
+var (
+	skipFartherAVX512 func(_ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int
+	firstCloserAVX512 = firstCloserAVX2
+	sumTablesAVX512   = sumTablesAVX2
+	atLeastAVX512     = atLeastAVX2
 )

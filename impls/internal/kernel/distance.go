@@ -8,6 +8,9 @@ import (
 // Block is how many words FirstCloser measures at a time.
 const Block = 16
 
+// skipped is how many words skipFartherAVX512 passes over at a time.
+const skipped = 4 * Block
+
 // Distances are those of a block of words.
 type Distances = [Block]uint64
 
@@ -17,7 +20,13 @@ type Distances = [Block]uint64
 // is none. Limb j of word i is columns[j*stride+i], and whole blocks are read.
 // Only lanes whose top bit is in counted are compared, and low is Lanes.Low.
 func FirstCloser(distances *Distances, columns []uint64, stride int, value, counted []uint64, low uint64, bound, from, to int) int {
-	if useAVX2 {
+	switch {
+	case useAVX512:
+		if lastStart := to - skipped; from <= lastStart {
+			from = skipFartherAVX512(columns, stride, value, counted, low, bound, from, lastStart+1)
+		}
+		return firstCloserAVX512(distances, columns, stride, value, counted, low, bound, from, to)
+	case useAVX2:
 		return firstCloserAVX2(distances, columns, stride, value, counted, low, bound, from, to)
 	}
 	return firstCloser(distances, columns, stride, value, counted, low, bound, from, to)

@@ -16,11 +16,14 @@ const (
 // least one table and one spare uint32 after the codes, and len(sums) must be a
 // multiple of CodeBand.
 func SumTables(sums []int32, codes []uint32, tables []Table) {
-	if useAVX2 {
+	switch {
+	case useAVX512:
+		sumTablesAVX512(sums, codes, tables)
+	case useAVX2:
 		sumTablesAVX2(sums, codes, tables)
-		return
+	default:
+		sumTables(sums, codes, tables)
 	}
-	sumTables(sums, codes, tables)
 }
 
 func sumTables(sums []int32, codes []uint32, tables []Table) {
@@ -55,11 +58,14 @@ func addScaled(sums []int32, row []int16, factor int32) {
 
 // AtLeast sets bit i of limbs to whether values[i] ≥ threshold. There are 64 values a limb.
 func AtLeast(limbs []uint64, values []int32, threshold int32) {
-	if useAVX2 {
+	switch {
+	case useAVX512:
+		atLeastAVX512(limbs, values[:64*len(limbs)], threshold)
+	case useAVX2:
 		atLeastAVX2(limbs, values[:64*len(limbs)], threshold)
-		return
+	default:
+		atLeast(limbs, values, threshold)
 	}
-	atLeast(limbs, values, threshold)
 }
 
 func atLeast(limbs []uint64, values []int32, threshold int32) {

@@ -6,14 +6,17 @@ import (
 	"testing"
 )
 
-// Each test compares the kernel that this machine runs, and its portable twin,
-// with the contract written out plainly.
+// Each test compares a kernel, on every path that this machine has, with its contract written out plainly.
 
 func trials(t *testing.T, trial func(rng *rand.Rand) (ok bool)) {
 	t.Helper()
-	for seed := range uint64(500) {
-		if !trial(rand.New(rand.NewPCG(seed, 0))) {
-			t.Fatalf("seed %d: the %s kernel or its twin breaks the contract", seed, Path())
+	defer use(current)
+	for p := range bestPath + 1 {
+		use(p)
+		for seed := range uint64(500) {
+			if !trial(rand.New(rand.NewPCG(seed, 0))) {
+				t.Fatalf("seed %d: the %s kernel or its twin breaks the contract", seed, Path())
+			}
 		}
 	}
 }
@@ -105,7 +108,7 @@ func TestFirstMasked(t *testing.T) {
 
 func TestFirstCloser(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
-		width, limbs, to := 1+rng.IntN(2)*rng.IntN(16), 1+rng.IntN(6), Block*(1+rng.IntN(6))
+		width, limbs, to := 1+rng.IntN(2)*rng.IntN(16), 1+rng.IntN(6), Block*(1+rng.IntN(20))
 		lanes, columns, value := lanesOf(width), drawn(limbs*to, rng.Uint64), drawn(limbs, rng.Uint64)
 		counted := drawn(limbs, func() uint64 { return rng.Uint64() & lanes.High })
 		all := make([]uint64, to)

@@ -1,8 +1,9 @@
-// Command gen writes the AVX2 kernels. Their contracts are in the parent package.
+// Command gen writes the AVX2 kernels, or those of AVX-512. Their contracts are in the parent package.
 package main
 
 import (
 	"encoding/binary"
+	"flag"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -10,7 +11,18 @@ import (
 )
 
 func main() {
+	wide := flag.Bool("avx512", false, "write the AVX-512 kernels")
+	flag.Parse()
 	ConstraintExpr("!purego")
+	if *wide {
+		avx512()
+	} else {
+		avx2()
+	}
+	Generate()
+}
+
+func avx2() {
 	maxSuccessor()
 	packBits()
 	unpackBits()
@@ -22,7 +34,6 @@ func main() {
 	sumTables()
 	addScaled()
 	atLeast()
-	Generate()
 }
 
 func begin(name, signature string) {
