@@ -51,11 +51,11 @@ func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	return impls.Found, nil
 }
 
-// A batch takes its queries in groups through tiles of the set that fit the
+// A batch takes its queries in groups through tiles of the set that fit the first-level
 // cache, so that the set comes from memory once for a whole group.
 const (
-	groupSize = 16
-	tileLimbs = 1 << 14
+	groupSize = 32
+	tileLimbs = 1 << 12
 )
 
 // RetrieveBatch implements [impls.Batcher].
