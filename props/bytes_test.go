@@ -21,7 +21,7 @@ func (c closure) Retrieve(dst, query impls.Word) (impls.Outcome, error) { return
 func (closure) Bytes() int                                              { return 0 }
 
 func hidesTheSet(set *impls.Set) (impls.Memory, error) {
-	return closure(strategist{Set: set, edit: keepsOneIn(1)}.Retrieve), nil
+	return closure(strategyMemory{Set: set, edit: keepsOneIn(1)}.Retrieve), nil
 }
 
 // A holder keeps a buffer and a pool, and claims a number of bytes. It is never asked a query.
@@ -91,7 +91,7 @@ func TestFalseBytesFailBesideOtherTests(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			r := &recorder{TB: t}
-			lawNamed(t, AnyModel, "BytesMatchHeap", patient).Run(r, build)
+			lawNamed(t, AnyModel, "BytesMatchHeap", longTimeout).Run(r, build)
 			wantFailure(t, r, ", Bytes is")
 		})
 	}
@@ -99,7 +99,7 @@ func TestFalseBytesFailBesideOtherTests(t *testing.T) {
 
 func TestMeasuringRestoresTheProfileRate(t *testing.T) {
 	before := runtime.MemProfileRate
-	wantFailure(t, record(t, lawNamed(t, AnyModel, "BytesMatchHeap", patient), hidesTheSet), "keeps")
+	wantFailure(t, record(t, lawNamed(t, AnyModel, "BytesMatchHeap", longTimeout), hidesTheSet), "keeps")
 	if runtime.MemProfileRate != before {
 		t.Errorf("the rate is %d, want %d", runtime.MemProfileRate, before)
 	}

@@ -15,17 +15,17 @@ import (
 // A strategy edits a copy of the query into the answer.
 type strategy func(rng *rand.Rand, set *impls.Set, answer impls.Word)
 
-// A strategist is a memory with a strategy. Its choices are a hash of the query.
-type strategist struct {
+// A strategyMemory is a memory with a strategy. Its choices are a hash of the query.
+type strategyMemory struct {
 	*impls.Set
 	edit strategy
 }
 
 func answering(edit strategy) impls.Builder {
-	return func(set *impls.Set) (impls.Memory, error) { return strategist{Set: set, edit: edit}, nil }
+	return func(set *impls.Set) (impls.Memory, error) { return strategyMemory{Set: set, edit: edit}, nil }
 }
 
-func (m strategist) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+func (m strategyMemory) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.Shape().CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
@@ -118,8 +118,8 @@ func spoilsShownSymbols(rng *rand.Rand, set *impls.Set, answer impls.Word) {
 	guess(rng, set, answer)
 }
 
-// willshaw switches on each neuron that shares a word with every neuron that the query shows as on.
-func willshaw(_ *rand.Rand, set *impls.Set, answer impls.Word) {
+// coincidences switches on each neuron that shares a word with every neuron that the query shows as on.
+func coincidences(_ *rand.Rand, set *impls.Set, answer impls.Word) {
 	query := slices.Clone(answer)
 	for i := range answer {
 		answer[i] = 1
@@ -153,7 +153,7 @@ func wantPasses(t *testing.T, law string, seeds int, build impls.Builder) {
 	}
 	for seed := range seeds {
 		setFlag(t, "rapid.seed", fmt.Sprint(1+seed))
-		if r := record(t, lawNamed(t, AnyModel, law, patient), build); r.skipped || r.failure != "" {
+		if r := record(t, lawNamed(t, AnyModel, law, longTimeout), build); r.skipped || r.failure != "" {
 			t.Fatalf("RAPID_SEED=%d: %s%s", 1+seed, r.reason, r.failure)
 		}
 	}
@@ -168,7 +168,7 @@ func TestWeakMemoriesBeatChance(t *testing.T) {
 		"temperature 2":              correct("hopfield:seed=1,steps=20,temperature=2,update=async"),
 		"half of the words":          answering(keepsOneIn(2)),
 		"a twentieth of the words":   answering(keepsOneIn(20)),
-		"Willshaw":                   onlyBinary(answering(willshaw)),
+		"Willshaw":                   onlyBinary(answering(coincidences)),
 		"one shape":                  only(hundredBits, correct("hopfield")),
 		"one symbol":                 only(impls.Shape{Alphabet: 2, Length: 1}, correct("ml")),
 		"one query in a hundred":     answering(looksOneTimeIn(100)),
@@ -182,18 +182,18 @@ func TestWeakMemoriesBeatChance(t *testing.T) {
 }
 
 func TestBeatsChanceOnOneShapeOrTooFewSets(t *testing.T) {
-	law, shape := lawNamed(t, AnyModel, "BeatsChance", patient), impls.Shape{Alphabet: 3, Length: 2}
+	law, shape := lawNamed(t, AnyModel, "BeatsChance", longTimeout), impls.Shape{Alphabet: 3, Length: 2}
 	setFlag(t, "rapid.checks", "5")
 	wantFailure(t, record(t, law, only(shape, answering(invertsFirst))), "no better than guessing")
 	builds := 0
-	tires := func(set *impls.Set) (impls.Memory, error) {
+	stopsStoring := func(set *impls.Set) (impls.Memory, error) {
 		builds++
 		if builds > 1000 {
 			return nil, impls.ErrTooLarge
 		}
 		return answering(zeros)(set)
 	}
-	if r := record(t, law, tires); !strings.Contains(r.reason, "too few sets") {
+	if r := record(t, law, stopsStoring); !strings.Contains(r.reason, "too few sets") {
 		t.Errorf("the failure is %q and the skip %q, want a skip for too few sets", r.failure, r.reason)
 	}
 }

@@ -14,20 +14,13 @@ import (
 )
 
 func TestOtherTiesPass(t *testing.T) {
-	for name, c := range map[string]struct {
-		model string
-		build impls.Builder
-	}{
-		"ml at random":             {"ml", wrap("ml", breaksTiesAtRandom)},
-		"nearest at random":        {"nearest", wrap("nearest", breaksTiesAtRandom)},
-		"gbnn's highest neuron":    {"gbnn", newToy("gbnn", "highest neuron taken")},
-		"hopfield's sweep order":   {"hopfield:update=async", correct("hopfield:update=async,seed=9")},
-		"a model of somebody else": {AnyModel, newToy("hopfield", "weights clipped to a sign")},
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			Check(t, c.model, c.build, patient)
-		})
+	for _, tests := range testsOfModels {
+		for model, build := range tests.otherTies {
+			t.Run(model, func(t *testing.T) {
+				t.Parallel()
+				Check(t, model, build, longTimeout)
+			})
+		}
 	}
 }
 
@@ -44,12 +37,12 @@ func only(shape impls.Shape, build impls.Builder) impls.Builder {
 func TestMemoryOfOneShape(t *testing.T) {
 	for model, shape := range map[string]impls.Shape{"ml": {Alphabet: 256, Length: 8}, "hopfield": {Alphabet: 2, Length: 100}} {
 		t.Run(model, func(t *testing.T) {
-			Check(t, model, only(shape, correct(model)), patient)
+			Check(t, model, only(shape, correct(model)), longTimeout)
 			faulty := only(shape, newToy(model, "erasure read as symbol 0"))
 			if record(t, lawNamed(t, model, "SameAsNaive", strict...), faulty).failure == "" {
 				t.Error("a faulty memory of that shape passes")
 			}
-			if !record(t, lawNamed(t, model, "NeverBeatsML", patient), faulty).skipped {
+			if !record(t, lawNamed(t, model, "NeverBeatsML", longTimeout), faulty).skipped {
 				t.Error("a law that met no set was not skipped")
 			}
 		})
@@ -58,21 +51,22 @@ func TestMemoryOfOneShape(t *testing.T) {
 
 func TestBadBuilders(t *testing.T) {
 	for want, build := range map[string]impls.Builder{
-		"every set was refused, the last with: unsupported": func(*impls.Set) (impls.Memory, error) { return nil, impls.ErrUnsupported },
-		"every set was refused, the last with: too large":   func(*impls.Set) (impls.Memory, error) { return nil, impls.ErrTooLarge },
-		"the builder failed: no disk":                       func(*impls.Set) (impls.Memory, error) { return nil, errors.New("no disk") },
-		"neither a memory nor an error":                     func(*impls.Set) (impls.Memory, error) { return nil, nil },
-		"panic: out of cheese":                              func(*impls.Set) (impls.Memory, error) { panic("out of cheese") },
-		"ended its goroutine":                               func(*impls.Set) (impls.Memory, error) { runtime.Goexit(); return nil, nil },
+		"refused, the last with: unsupported": func(*impls.Set) (impls.Memory, error) { return nil, impls.ErrUnsupported },
+		"refused, the last with: too large":   func(*impls.Set) (impls.Memory, error) { return nil, impls.ErrTooLarge },
+		"the builder failed: no disk":         func(*impls.Set) (impls.Memory, error) { return nil, errors.New("no disk") },
+		"neither a memory nor an error":       func(*impls.Set) (impls.Memory, error) { return nil, nil },
+		"panic: out of cheese":                func(*impls.Set) (impls.Memory, error) { panic("out of cheese") },
+		"ended its goroutine":                 func(*impls.Set) (impls.Memory, error) { runtime.Goexit(); return nil, nil },
 	} {
-		if got := record(t, lawNamed(t, AnyModel, "Builds", patient), build).failure; !strings.Contains(got, want) {
+		if got := record(t, lawNamed(t, AnyModel, "Builds", longTimeout), build).failure; !strings.Contains(got, want) {
 			t.Errorf("the report is %q, want it to say %q", got, want)
 		}
 	}
 }
 
 func TestUnknownModelFails(t *testing.T) {
-	for model, valid := range map[string][]string{"lm": append(catalog.Models(), "AnyModel"), "": catalog.Models(), "gbnn:gama=2": {"gamma"}} {
+	offers := map[string][]string{"lm": append(catalog.Models(), "AnyModel"), "": catalog.Models(), "gbnn:gama=2": {"gamma"}}
+	for model, valid := range offers {
 		laws := Laws(model)
 		if len(laws) != 1 {
 			t.Fatalf("%q has %d laws, want one that fails", model, len(laws))
@@ -93,7 +87,7 @@ func TestExactTiesAddsThreeLaws(t *testing.T) {
 			added = append(added, law.Name)
 		}
 	}
-	if want := []string{"TiesByRank", "InputOrder", "SameAsNaive"}; !slices.Equal(added, want) {
+	if want := []string{"InputOrder", "TiesByRank", "SameAsNaive"}; !slices.Equal(added, want) {
 		t.Errorf("ExactTies adds %v, want %v", added, want)
 	}
 }
@@ -102,7 +96,8 @@ func TestReportIsShrunkAndReplays(t *testing.T) {
 	b := bug{model: "ml", fault: "weights ignored"}
 	report := inChild(t, b, "HeaviestWins", "RAPID_SEED=12345", "RAPID_SHRINKTIME=30s")
 	form := regexp.MustCompile(`HeaviestWins is broken: No word .* answer\.\s+set: +A=\d+ n=\d+ m=(\d+)\s+(\[[\d ]+\] weighs \S+\s+)+` +
-		`query: +\[[\d? ]+\]\s+fault: +got .*\s+replay: RAPID_SEED=(\d+) go test -count=1 -run '\^TestChild\$/\^HeaviestWins\$' github.com/\S+/props\s`)
+		`query: +\[[\d? ]+\]\s+fault: +got .*\s+` +
+		`replay: RAPID_SEED=(\d+) go test -count=1 -run '\^TestChild\$/\^HeaviestWins\$' github.com/\S+/props\s`)
 	match := form.FindStringSubmatch(report)
 	if match == nil || len(match[1]) > 1 {
 		t.Fatalf("want the law, a set of under ten words, the query and the command, got\n%s", report)
@@ -112,7 +107,7 @@ func TestReportIsShrunkAndReplays(t *testing.T) {
 	setFlag(t, "rapid.seed", match[3])
 	setFlag(t, "rapid.checks", "1")
 	setFlag(t, "test.short", "false")
-	if record(t, lawNamed(t, "ml", "HeaviestWins", patient), b.builder()).failure == "" {
+	if record(t, lawNamed(t, "ml", "HeaviestWins", longTimeout), b.builder()).failure == "" {
 		t.Errorf("RAPID_SEED=%s does not replay the failure", match[3])
 	}
 }

@@ -18,30 +18,30 @@ func allocatedSoFar() uint64 {
 	return stats.TotalAlloc
 }
 
-// profiler is held by the one trial that may call buildProfiled. It is a channel
+// profiler is held by the one case that may call buildProfiled. It is a channel
 // so that the others can stop waiting for a builder that hangs.
 var profiler = make(chan struct{}, 1)
 
-// keptHeap returns a lower bound on the heap that the memory of a recipe keeps
+// keptHeap returns a lower bound on the heap that the memory of a Spec keeps
 // alive, or 0 if the builder declines it: what the builder's goroutine allocated,
 // and the collector frees when the memory is dropped.
 //
 // The size of the heap would also show what other tests do. The memory profile
 // tells allocations apart by their stacks, and unlike reflection it sees into
 // closures and leaves out mapped files.
-func (t *trial) keptHeap(r recipe) float64 {
-	t.timer.Stop()
+func (c *Case) keptHeap(spec Spec) float64 {
+	c.timer.Stop()
 	select {
 	case profiler <- struct{}{}:
 		defer func() { <-profiler }()
-	case <-time.After(max(t.model.timeout, defaultTimeout)):
-		panic(verdict{unjudged: errors.New("another test is still measuring the heap, and its builder may hang")})
+	case <-time.After(max(c.model.timeout, defaultTimeout)):
+		panic(result{unjudged: errors.New("another test is still measuring the heap, and its builder may hang")})
 	}
-	t.restartTimer()
-	memory := t.buildProfiled(r)
-	t.forgetCase()
-	t.timer.Stop() // the collector's time is not the memory's
-	defer t.restartTimer()
+	c.restartTimer()
+	memory := c.buildProfiled(spec)
+	c.forgetInput()
+	c.timer.Stop() // the collector's time is not the memory's
+	defer c.restartTimer()
 	held := profiledHeap()
 	runtime.KeepAlive(memory)
 	return float64(held - profiledHeap())
@@ -50,10 +50,10 @@ func (t *trial) keptHeap(r recipe) float64 {
 // buildProfiled makes a set and its memory with every allocation recorded.
 //
 //go:noinline
-func (t *trial) buildProfiled(r recipe) impls.Memory {
+func (c *Case) buildProfiled(spec Spec) impls.Memory {
 	defer func(rate int) { runtime.MemProfileRate = rate }(runtime.MemProfileRate)
 	runtime.MemProfileRate = 1
-	memory, _ := t.store(must(fixtures.Uniform(r.shape, r.count, r.seed)))
+	memory, _ := c.build(must(fixtures.Uniform(spec.Shape, spec.Count, spec.Seed)))
 	return memory
 }
 
@@ -69,7 +69,7 @@ func profiledHeap() (bytes int64) {
 		records = make([]runtime.MemProfileRecord, 2*count)
 		count, complete = runtime.MemProfile(records, false)
 	}
-	entry := reflect.ValueOf((*trial).buildProfiled).Pointer()
+	entry := reflect.ValueOf((*Case).buildProfiled).Pointer()
 	inBuild := func(pc uintptr) bool {
 		function := runtime.FuncForPC(pc - 1)
 		return function != nil && function.Entry() == entry

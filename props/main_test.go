@@ -41,14 +41,23 @@ func setFlag(t *testing.T, name, value string) {
 func flagValue(name string) string { return flag.Lookup(name).Value.String() }
 
 var (
-	patient = Timeout(5 * time.Minute) // for emulators
-	strict  = []Option{ExactTies(), patient}
+	longTimeout = Timeout(5 * time.Minute) // for emulators
+	strict      = []Option{ExactTies(), longTimeout}
 )
 
-// thrifty returns a builder of the catalog with budgets that keep tba and trie quick.
-func thrifty(t testing.TB, model, impl string, options ...impls.Option) impls.Builder {
+// strictFor is strict, and tells the laws if an implementation is the reference.
+func strictFor(impl string) []Option {
+	if impl == catalog.Reference {
+		return []Option{ExactTies(), longTimeout, IsReference()}
+	}
+	return strict
+}
+
+// smallBudget returns a builder of the catalog with budgets that keep tba and trie quick.
+func smallBudget(t testing.TB, model, impl string, options ...impls.Option) impls.Builder {
 	t.Helper()
-	build, err := catalog.Builder(model, impl, append([]impls.Option{impls.Budget(32 << 20), impls.TrieBudget(4 << 20)}, options...)...)
+	budgets := []impls.Option{impls.Budget(32 << 20), impls.TrieBudget(4 << 20)}
+	build, err := catalog.Builder(model, impl, append(budgets, options...)...)
 	if err != nil {
 		t.Fatal(err)
 	}

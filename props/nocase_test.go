@@ -23,12 +23,12 @@ func recordProperty(t *testing.T, law Law, build impls.Builder) *recorder {
 	setFlag(t, "rapid.nofailfile", "true")
 	engine := &quietTB{TB: t}
 	rapid.Check(engine, law.Property(build))
-	return &recorder{failure: engine.complaint}
+	return &recorder{failure: engine.message}
 }
 
 func TestLawThatCannotRunFails(t *testing.T) {
 	for _, run := range []func(*testing.T, Law, impls.Builder) *recorder{record, recordProperty} {
-		wantFailure(t, run(t, Law{Name: "Mine"}, correct("ml")), "only props.Laws makes a Law")
+		wantFailure(t, run(t, Law{Name: "Mine"}, correct("ml")), "it has no Check")
 		wantFailure(t, run(t, lawNamed(t, "ml", "WellFormed"), nil), "the builder is nil")
 	}
 }
@@ -38,13 +38,13 @@ func TestLawWithoutDrawsFails(t *testing.T) {
 		t.Run(checks, func(t *testing.T) {
 			setFlag(t, "rapid.checks", checks)
 			setFlag(t, "test.short", short)
-			for _, law := range Laws("ml", patient) {
-				if law.sets.fixed == nil {
+			for _, law := range Laws("ml", longTimeout) {
+				if law.Sets.Fixed == nil {
 					wantFailure(t, record(t, law, correct("ml")), "RAPID_CHECKS (-rapid.checks) is "+checks)
 				}
 			}
 			declinesFixed := only(impls.Shape{Alphabet: 7, Length: 7}, correct("ml"))
-			wantFailure(t, record(t, lawNamed(t, "ml", "LargeSets", patient), declinesFixed), "RAPID_CHECKS")
+			wantFailure(t, record(t, lawNamed(t, "ml", "LargeSets", longTimeout), declinesFixed), "RAPID_CHECKS")
 		})
 	}
 }
@@ -53,7 +53,7 @@ func TestOneDrawIsJudgedByEveryLaw(t *testing.T) {
 	setFlag(t, "rapid.checks", "5")
 	setFlag(t, "test.short", "true")
 	for _, law := range Laws("ml", strict...) {
-		if r := record(t, law, correct("ml")); r.skipped || r.failure != "" {
+		if r := record(t, law, correct("ml")); r.skipped && r.reason != lacksMethod || r.failure != "" {
 			t.Errorf("%s: %s%s", law.Name, r.reason, r.failure)
 		}
 	}
@@ -61,8 +61,8 @@ func TestOneDrawIsJudgedByEveryLaw(t *testing.T) {
 
 func TestPropertyThatJudgesNothingFails(t *testing.T) {
 	declines := func(*impls.Set) (impls.Memory, error) { return nil, impls.ErrTooLarge }
-	wantFailure(t, recordProperty(t, lawNamed(t, "ml", "WellFormed", patient), declines), "only generated 0 valid tests")
-	wantFailure(t, recordProperty(t, lawNamed(t, "ml", "ListsMatches", patient), newToy("ml", "")), "only generated 0 valid tests")
+	wantFailure(t, recordProperty(t, lawNamed(t, "ml", "WellFormed", longTimeout), declines), "only generated 0 valid tests")
+	wantFailure(t, recordProperty(t, lawNamed(t, "ml", "ListsMatches", longTimeout), newToy("ml", "")), "only generated 0 valid tests")
 }
 
 // A sized memory claims a number of bytes.
@@ -84,20 +84,20 @@ func claiming(build impls.Builder, bytes func(impls.Memory, *impls.Set) int) imp
 	}
 }
 
-func TestBulkyMemoryIsJudgedOrFails(t *testing.T) {
-	bulky := func(fault string, wordBytes int) impls.Builder {
+func TestOversizedMemoryIsJudgedOrFails(t *testing.T) {
+	oversized := func(fault string, wordBytes int) impls.Builder {
 		return claiming(newToy("ml", fault), func(_ impls.Memory, set *impls.Set) int { return min(set.Len(), 2) * wordBytes })
 	}
-	law := lawNamed(t, "ml", "NoErasureNoError", patient)
-	if r := record(t, law, bulky("", 1<<20)); r.skipped || r.failure != "" {
+	law := lawNamed(t, "ml", "NoErasureNoError", longTimeout)
+	if r := record(t, law, oversized("", 1<<20)); r.skipped || r.failure != "" {
 		t.Errorf("a correct memory of 1 MiB a word: %s%s", r.reason, r.failure)
 	}
-	wantFailure(t, record(t, law, bulky("last word skipped", 1<<20)), "is broken")
-	wantFailure(t, record(t, law, bulky("", 1<<29)), "too many for a quick test")
+	wantFailure(t, record(t, law, oversized("last word skipped", 1<<20)), "is broken")
+	wantFailure(t, record(t, law, oversized("", 1<<29)), "too many for a quick test")
 }
 
 func TestSkipGivesTheTrueReason(t *testing.T) {
-	law := lawNamed(t, "ml", "ListsMatches", patient)
+	law := lawNamed(t, "ml", "ListsMatches", longTimeout)
 	fewWords := func(set *impls.Set) (impls.Memory, error) {
 		if set.Len() > 4 {
 			return nil, fmt.Errorf("%w: over four words", impls.ErrTooLarge)

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,14 +14,20 @@ func readme() string {
 	return strings.ReplaceAll(string(must(os.ReadFile("README.md"))), "\r\n", "\n")
 }
 
+// TestReadmeListsEveryLaw wants a table of the laws of all models, and one for each that has its own.
 func TestReadmeListsEveryLaw(t *testing.T) {
-	var table strings.Builder
-	table.WriteString("| law | says | from | binds |\n|---|---|---|---|\n")
-	for _, s := range statutes() {
-		fmt.Fprintf(&table, "| `%s` | %s | %s | %s |\n", s.name, s.sentence, s.source, s.scope.label)
+	rows := map[string]string{}
+	for _, law := range registered() {
+		when := law.When.Label
+		if law.ExactTies {
+			when = strings.TrimPrefix(when+", with `ExactTies`", ", ")
+		}
+		rows[law.Model] += fmt.Sprintf("| `%s` | %s | %s | %s |\n", law.Name, law.Sentence, law.Source, cmp.Or(when, "always"))
 	}
-	if !strings.Contains(readme(), table.String()+"\n") {
-		t.Errorf("README.md must have this table:\n%s", &table)
+	for model, rows := range rows {
+		if table := "| law | says | from | binds |\n|---|---|---|---|\n" + rows; !strings.Contains(readme(), table+"\n") {
+			t.Errorf("README.md must have this table for %s:\n%s", cmp.Or(model, "all models"), table)
+		}
 	}
 }
 
@@ -28,8 +35,11 @@ func TestReadmeListsEveryLaw(t *testing.T) {
 func TestReadmeExample(t *testing.T) {
 	t.Parallel()
 	const module = "github.com/mlam/mlam"
-	_, example, _ := strings.Cut(readme(), "```go\n")
-	example, _, _ = strings.Cut(example, "```")
+	var example string
+	for _, block := range strings.Split(readme(), "```go\n")[1:] {
+		code, _, _ := strings.Cut(block, "```")
+		example += code
+	}
 	root, dir := must(filepath.Abs("..")), t.TempDir()
 	// The project's requirements stand in for go mod tidy, which would use the network.
 	for name, content := range map[string][]byte{
@@ -53,7 +63,7 @@ func TestReadmeExample(t *testing.T) {
 	}
 	run("mod", "edit", "-module=example.com/mine", "-require="+module+"@v0.0.0", "-replace="+module+"="+root)
 	output := run("test", "-v", "-vet=off", "-bench=Mine/Retrieve/ml/mine/english", "-benchtime=1x", "-count=1")
-	for _, want := range []string{"--- PASS: TestMine/Theorem4", "--- PASS: TestMine/LargeSets", "impl=mine", "0 wrong-answers"} {
+	for _, want := range []string{"--- PASS: TestMine/LargeSets", "--- PASS: TestMine/AnswerIsFinal", "impl=mine", "0 wrong-answers"} {
 		if !strings.Contains(output, want) {
 			t.Errorf("the output lacks %q:\n%s", want, output)
 		}

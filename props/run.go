@@ -19,49 +19,63 @@ func shrinkTime() time.Duration {
 
 // A search looks for a case that breaks a law, and then for a smaller one.
 type search struct {
-	law      Law
-	memories *subject
+	law   Law
+	model model
+	impl  *implementation
 
-	drawn    int
-	judged   int
-	refusal  error                 // why the last declined set was declined
-	unjudged error                 // why the last case that was neither declined nor judged was not
-	bulky    *bulkyError           // the least of the cases passed over for their size
-	known    map[recipe]*violation // failures are remembered, as a race may not recur
-	smallest *violation
-	deadline time.Time // of shrinking
+	drawn     int
+	judged    int
+	refusal   error             // why the last declined set was declined
+	skip      error             // the last reason that the law gave to Skip
+	unjudged  error             // why the last case that ended in any other way was not judged
+	oversized *oversizedError   // the least of the cases passed over for their size
+	known     map[Spec]*failure // failures are remembered, as a race may not recur
+	smallest  *failure
+	deadline  time.Time // of shrinking
 }
 
-func (l Law) run(t rapid.TB, memories *subject) {
+func newSearch(l Law, impl *implementation) (*search, error) {
+	m, err := l.model()
+	if err == nil && impl.build == nil {
+		err = fmt.Errorf("%s ran no case: the builder is nil", l.Name)
+	}
+	return &search{law: l, model: m, impl: impl, known: map[Spec]*failure{}}, err
+}
+
+func (l Law) run(t rapid.TB, impl *implementation) {
 	t.Helper()
-	if err := l.validate(memories.build); err != nil {
+	s, err := newSearch(l, impl)
+	if err != nil {
 		t.Fatal(err)
 		return
 	}
-	s := &search{law: l, memories: memories, known: map[recipe]*violation{}}
+	if impl.hung {
+		t.Skip("not run: the memory still hangs in an earlier law")
+		return
+	}
 	var seed string
-	if l.sets.work > 0 {
+	if !l.Sets.onlyFixed {
 		seed = s.tryDrawn(t)
 	}
 	if s.smallest == nil {
 		s.tryFixed()
 	}
 	if s.smallest == nil && s.judged == 0 {
-		s.tryBulky()
+		s.tryOversized()
 	}
 	switch {
 	case s.smallest != nil:
-		t.Fatalf("%s\nreplay: %s", l.accuse(s.smallest), replayCommand(t.Name(), seed))
+		t.Fatalf("%s\nreplay: %s", l.formatFailure(s.smallest), replayCommand(t.Name(), seed))
 	case s.judged > 0:
 		t.Logf("held in %d cases", s.judged)
-	case errors.Is(s.unjudged, errNoMethod):
-		t.Skip(s.unjudged)
-	case s.drawn == 0 && l.sets.work > 0:
+	case s.skip != nil:
+		t.Skip(s.skip)
+	case s.drawn == 0 && !l.Sets.onlyFixed:
 		t.Fatalf("%s ran no case: none was drawn, as RAPID_CHECKS (-rapid.checks) is %s. Set it to 1 or more, "+
 			"or to 5 or more with -short, which divides it by 5", l.Name, flag.Lookup("rapid.checks").Value)
 	case s.refusal == nil:
 		t.Fatalf("%s ran no case: %v", l.Name, s.unjudged)
-	case l.sets.someMustBuild:
+	case l.Sets.someMustBuild:
 		t.Fatalf("%s is broken: %s\nevery set was refused, the last with: %v", l.Name, l.Sentence, s.refusal)
 	default:
 		t.Skipf("every set of this law was refused, the last with: %v", s.refusal)
@@ -73,19 +87,19 @@ func (l Law) run(t rapid.TB, memories *subject) {
 func (s *search) tryDrawn(t rapid.TB) (seed string) {
 	engine := &quietTB{TB: t}
 	rapid.Check(engine, func(t *rapid.T) {
-		r := s.law.sets.draw(t, s.law.model)
+		spec := s.law.Sets.draw(t, s.model)
 		s.drawn++
-		if s.smallest == nil && (s.drawn-1)%max(1, s.law.sets.stride) != 0 {
+		if s.smallest == nil && (s.drawn-1)%max(1, s.law.Sets.OneIn) != 0 {
 			return
 		}
-		if s.fails(r) {
+		if s.fails(spec) {
 			t.Fatal("broken")
 		}
 	})
-	if s.smallest == nil && engine.complaint != "" {
-		t.Fatal(engine.complaint)
+	if s.smallest == nil && engine.message != "" {
+		t.Fatal(engine.message)
 	}
-	if match := seedFlag.FindStringSubmatch(engine.complaint); match != nil {
+	if match := seedFlag.FindStringSubmatch(engine.message); match != nil {
 		return match[1]
 	}
 	return ""
@@ -96,79 +110,78 @@ var seedFlag = regexp.MustCompile(`-rapid\.seed=(\d+)`)
 // tryFixed tries the cases that are too rare to leave to chance, and shrinks a
 // failing one by bisecting its number of words.
 func (s *search) tryFixed() {
-	if s.law.sets.fixed == nil {
-		return
-	}
-	for _, r := range s.law.sets.fixed(s.law.model) {
-		if r.fixed = true; !s.fails(r) {
+	for _, spec := range s.law.Sets.fixedFor(s.model) {
+		if !s.fails(spec) {
 			continue
 		}
-		for passing, failing := 0, r.count; failing-passing > 1; {
-			if r.count = (passing + failing) / 2; s.fails(r) {
-				failing = r.count
+		for passing, failing := 0, spec.Count; failing-passing > 1; {
+			spec.Count = (passing + failing) / 2
+			if s.fails(spec) {
+				failing = spec.Count
 			} else {
-				passing = r.count
+				passing = spec.Count
 			}
 		}
 		return
 	}
 }
 
-// maxBulkyBytes bounds the memory of a case that is tried for want of any other.
-const maxBulkyBytes = 256 << 20
+// maxOversizedBytes bounds the memory of a case that is tried for want of any other.
+const maxOversizedBytes = 256 << 20
 
-// tryBulky tries the least of the cases that were passed over for their size.
-func (s *search) tryBulky() {
-	if s.bulky != nil && s.bulky.bytes <= maxBulkyBytes {
-		r := s.bulky.recipe
-		r.fixed = true
-		s.fails(r)
+// tryOversized tries the least of the cases that were passed over for their size.
+func (s *search) tryOversized() {
+	if s.oversized != nil && s.oversized.bytes <= maxOversizedBytes {
+		spec := s.oversized.spec
+		spec.fixed = true
+		s.fails(spec)
 	}
 }
 
 // record counts how a case ended.
-func (s *search) record(v verdict) {
-	if v.judged {
+func (s *search) record(r result) {
+	if r.judged {
 		s.judged++
 	}
-	s.refusal = cmp.Or(v.refusal, s.refusal)
-	if !errors.Is(s.unjudged, errNoMethod) {
-		s.unjudged = cmp.Or(v.unjudged, s.unjudged)
+	s.refusal = cmp.Or(r.refusal, s.refusal)
+	s.unjudged = cmp.Or(r.unjudged, s.unjudged)
+	if skip, ok := errors.AsType[skipError](r.unjudged); ok {
+		s.skip = skip
 	}
-	bulky, ok := errors.AsType[*bulkyError](v.unjudged)
-	if ok && (s.bulky == nil || bulky.bytes < s.bulky.bytes) {
-		s.bulky = bulky
+	oversized, ok := errors.AsType[*oversizedError](r.unjudged)
+	if ok && (s.oversized == nil || oversized.bytes < s.oversized.bytes) {
+		s.oversized = oversized
 	}
 }
 
-// fails reports whether r breaks the law. Once shrinking has run out of time,
+// fails reports whether spec breaks the law. Once shrinking has run out of time,
 // or the memory hangs, it only recalls earlier failures.
-func (s *search) fails(r recipe) bool {
-	if s.known[r] == nil {
-		if s.smallest != nil && (s.memories.hung || !time.Now().Before(s.deadline)) {
+func (s *search) fails(spec Spec) bool {
+	if s.known[spec] == nil {
+		if s.smallest != nil && (s.impl.hung || !time.Now().Before(s.deadline)) {
 			return false
 		}
-		v := s.law.try(s.memories, r)
-		s.record(v)
-		if v.broken == nil {
+		r := s.try(spec)
+		s.record(r)
+		if r.broken == nil {
 			return false
 		}
-		if s.smallest == nil && !s.law.sets.ownSets {
+		if s.smallest == nil && !s.law.Sets.seedsOnly {
 			s.deadline = time.Now().Add(shrinkTime())
 		}
-		s.known[r] = v.broken
+		s.known[spec] = r.broken
 	}
-	s.smallest = s.known[r]
+	s.smallest = s.known[spec]
 	return true
 }
 
 // A quietTB keeps rapid's own report, a list of raw draws, out of the log.
 type quietTB struct {
 	rapid.TB
-	complaint string
+	message string
 }
 
-func (q *quietTB) Errorf(format string, args ...any) { q.complaint = fmt.Sprintf(format, args...) }
+func (q *quietTB) Errorf(format string, args ...any) { q.message = fmt.Sprintf(format, args...) }
 func (*quietTB) Logf(string, ...any)                 {}
 func (*quietTB) Log(...any)                          {}
 func (*quietTB) Failed() bool                        { return false }

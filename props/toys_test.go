@@ -7,27 +7,30 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
-	"github.com/mlam/mlam/impls/gbnn"
-	"github.com/mlam/mlam/impls/hopfield"
+	"github.com/mlam/mlam/impls/catalog"
 )
 
-// The toys are the four models written again, as an outsider might: they have
+// The toys are the models written again, as an outsider might: they have
 // only Retrieve, and share no dynamics with the catalog. Each can be given one
 // fault. Without any they must pass, which also checks naive against a second
 // reading of the definitions.
 
 type toy struct {
-	model
+	catalog.Model
 	fault string
 	shape impls.Shape
 	words []impls.Word
 }
 
-func (m *toy) Bytes() int { return len(m.words) * (2*m.shape.Length + 24) }
+func (m *toy) Bytes() int {
+	const symbolBytes, sliceBytes = 2, 24
+	return len(m.words) * (symbolBytes*m.shape.Length + sliceBytes)
+}
 
+// newToy builds the toy of a model. The faults that lose or reorder words are common to all toys.
 func newToy(model, fault string) impls.Builder {
 	return func(set *impls.Set) (impls.Memory, error) {
-		base := toy{must(parseModel(model, nil)), fault, set.Shape(), wordsOf(set)}
+		base := toy{Model: must(catalog.Parse(model)), fault: fault, shape: set.Shape(), words: wordsOf(set)}
 		switch m := set.Len(); fault {
 		case "last word skipped":
 			base.words = base.words[:m-1]
@@ -59,20 +62,18 @@ func newToy(model, fault string) impls.Builder {
 				base.words[i] = set.Word(rank)
 			}
 		}
-		switch base.Name {
-		case "hopfield":
-			return newToyHopfield(base), nil
-		case "gbnn":
-			return newToyGBNN(base), nil
-		}
-		return &toyScan{toy: base, scratch: make(impls.Word, base.shape.Length)}, nil
+		return testsOf(base.Name).newToy(base), nil
 	}
 }
 
-// A toyScan is ml or nearest.
+// A toyScan answers with the nearest word or, if its model does not correct, with one that fits.
 type toyScan struct {
 	toy
 	scratch impls.Word
+}
+
+func newToyScan(base toy) impls.Memory {
+	return &toyScan{toy: base, scratch: make(impls.Word, base.shape.Length)}
 }
 
 func (m *toyScan) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
@@ -94,7 +95,7 @@ func (m *toyScan) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 			break
 		}
 	}
-	if best < 0 || least > 0 && m.Name == "ml" && m.fault != "nearest word invented" {
+	if best < 0 || least > 0 && !m.Traits.Corrects && m.fault != "nearest word invented" {
 		if m.fault != "stale answer after no match" {
 			copy(dst, query)
 		}
@@ -143,256 +144,4 @@ func (m *toyScan) distance(word, query impls.Word) (distance int) {
 		return min(distance, 3)
 	}
 	return distance
-}
-
-// A toyHopfield learns by Hebb's rule, or is dense of degree 2 or 3.
-type toyHopfield struct {
-	toy
-	patterns [][]int
-	weights  [][]int
-}
-
-func (m *toyHopfield) Bytes() int {
-	return m.toy.Bytes() + 8*len(m.weights)*(len(m.weights)+len(m.patterns))
-}
-
-func newToyHopfield(base toy) *toyHopfield {
-	m := &toyHopfield{toy: base}
-	for _, word := range m.words {
-		m.patterns = append(m.patterns, m.encode(word))
-	}
-	for i := range m.shape.Length * m.shape.SymbolBits() {
-		row := make([]int, m.shape.Length*m.shape.SymbolBits())
-		for _, pattern := range m.patterns {
-			for j := range row {
-				row[j] += pattern[i] * pattern[j]
-			}
-		}
-		for j, weight := range row {
-			switch {
-			case m.fault == "sum overflows 8 bits":
-				row[j] = int(int8(weight))
-			case m.fault == "sum overflows 16 bits":
-				row[j] = int(int16(weight))
-			case m.fault == "weights clipped to a sign":
-				row[j] = cmp.Compare(weight, 0)
-			case m.fault == "only one triangle filled" && j > i, m.fault == "neurons past the last whole 64 unread" && len(row) > 64 && j >= len(row)&^63:
-				row[j] = 0
-			}
-		}
-		if m.Hopfield.Self == (m.fault == "diagonal kept" || m.fault == "diagonal dropped") {
-			row[i] = 0
-		}
-		m.weights = append(m.weights, row)
-	}
-	return m
-}
-
-func (m *toyHopfield) encode(word impls.Word) (state []int) {
-	for _, symbol := range word {
-		for bit := m.shape.SymbolBits() - 1; bit >= 0; bit-- {
-			switch {
-			case symbol != impls.Erased:
-				state = append(state, 2*int(symbol>>bit&1)-1)
-			case m.fault == "erasure read as symbol 0":
-				state = append(state, -1)
-			default:
-				state = append(state, 0)
-			}
-		}
-	}
-	return state
-}
-
-// overlaps are what a dense toy, which is always synchronous, needs of a state.
-func (m *toyHopfield) overlaps(state []int) []int {
-	if m.Hopfield.Rule != hopfield.Dense {
-		return nil
-	}
-	overlaps := make([]int, len(m.patterns))
-	for k := range overlaps {
-		for j, spin := range state {
-			overlaps[k] += m.patterns[k][j] * spin
-		}
-	}
-	return overlaps
-}
-
-func (m *toyHopfield) sign(state, overlaps []int, i int) int {
-	field := 0
-	if m.Hopfield.Rule == hopfield.Dense {
-		f := func(x int) int {
-			if x < 0 && m.fault == "overlaps rectified" {
-				return 0
-			}
-			if m.Hopfield.Degree == 2 {
-				return x * x
-			}
-			return x * x * x
-		}
-		for k, pattern := range m.patterns {
-			o := overlaps[k] - pattern[i]*state[i]
-			field += f(o+pattern[i]) - f(o-pattern[i])
-		}
-	} else {
-		for j, weight := range m.weights[i] {
-			field += weight * state[j]
-		}
-	}
-	if field > 0 || field == 0 && m.fault != "sign(0) is -1" {
-		return 1
-	}
-	return -1
-}
-
-func (m *toyHopfield) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if err := m.shape.CheckQuery(dst, query); err != nil {
-		return 0, err
-	}
-	start := m.encode(query)
-	state, order := start, hopfield.Order(len(start), m.Hopfield.Seed)
-	var before []int
-	outcome := impls.Capped
-	for step := 0; step < cmp.Or(m.Hopfield.Steps, 100) && outcome == impls.Capped; step++ {
-		next := slices.Clone(state)
-		seen, overlaps := state, m.overlaps(state)
-		if m.Hopfield.Async && m.fault != "sweep reads stale neurons" {
-			seen = next
-		}
-		for _, i := range order {
-			if !m.Hopfield.Clamp || start[i] == 0 || m.fault == "clamp forgotten after a step" && step > 0 {
-				next[i] = m.sign(seen, overlaps, i)
-			}
-		}
-		switch {
-		case slices.Equal(next, state), m.fault == "only one step taken":
-			outcome = impls.Found
-		case slices.Equal(next, before) && m.fault != "cycles not noticed":
-			outcome = impls.Cycle
-		}
-		before, state = state, next
-	}
-	for i := range dst {
-		symbol := 0
-		for _, spin := range state[i*m.shape.SymbolBits():][:m.shape.SymbolBits()] {
-			symbol = 2*symbol + (spin+1)/2
-		}
-		if dst[i] = impls.Symbol(symbol); symbol >= m.shape.Alphabet && m.fault != "undecodable symbol returned" {
-			if dst[i] = impls.Erased; outcome == impls.Found {
-				outcome = impls.Undecodable
-			}
-		}
-	}
-	return outcome, nil
-}
-
-// A toyGBNN follows sum-of-max or sum-of-sum.
-type toyGBNN struct {
-	toy
-	edges []bool
-}
-
-func (m *toyGBNN) edge(c int, a impls.Symbol, d int, b impls.Symbol) *bool {
-	if m.fault == "symbols cut to 8 bits" {
-		a, b = a&0xFF, b&0xFF
-	}
-	n, alphabet := m.shape.Length, m.shape.Alphabet
-	return &m.edges[((c*n+d)*alphabet+int(b))*alphabet+int(a)]
-}
-
-func (m *toyGBNN) Bytes() int { return m.toy.Bytes() + len(m.edges) }
-
-func newToyGBNN(base toy) *toyGBNN {
-	neurons := base.shape.Length * base.shape.Alphabet
-	m := &toyGBNN{base, make([]bool, neurons*neurons)}
-	for _, word := range m.words {
-		for c, a := range word {
-			for d, b := range word {
-				edge := m.edge(c, a, d, b)
-				*edge = c != d && (!*edge || m.fault != "edges toggled, not set")
-			}
-		}
-	}
-	return m
-}
-
-func (m *toyGBNN) step(active [][]impls.Symbol) [][]impls.Symbol {
-	next := make([][]impls.Symbol, len(active))
-	gamma := cmp.Or(m.GBNN.Gamma, float64(m.shape.Length*m.shape.Alphabet))
-	if m.fault == "gamma is 1" {
-		gamma = 1
-	}
-	for c := range active {
-		if m.GBNN.Rule == gbnn.SumOfMax {
-			next[c] = slices.DeleteFunc(slices.Clone(active[c]), func(a impls.Symbol) bool {
-				for d := range active {
-					ignored := d == c || d == len(active)-1 && m.fault == "last cluster never consulted"
-					if !ignored && !slices.ContainsFunc(active[d], func(b impls.Symbol) bool { return *m.edge(c, a, d, b) }) {
-						return true
-					}
-				}
-				return false
-			})
-			continue
-		}
-		scores := make([]float64, m.shape.Alphabet)
-		for d := range active {
-			for _, b := range active[d] {
-				if d == c {
-					scores[b] += gamma
-				}
-				for a := range scores {
-					if *m.edge(c, impls.Symbol(a), d, b) {
-						scores[a]++
-					}
-				}
-			}
-		}
-		top := slices.Max(scores)
-		for a, score := range scores {
-			if score == top {
-				next[c] = append(next[c], impls.Symbol(a))
-			}
-		}
-	}
-	return next
-}
-
-func (m *toyGBNN) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if err := m.shape.CheckQuery(dst, query); err != nil {
-		return 0, err
-	}
-	active, filled := make([][]impls.Symbol, len(query)), m.shape.Alphabet
-	if m.fault == "neurons past the last whole 64 start off" && filled > 64 {
-		filled &^= 63
-	}
-	for c, symbol := range query {
-		if symbol != impls.Erased {
-			active[c] = []impls.Symbol{symbol}
-		}
-		for a := 0; a < filled && symbol == impls.Erased && m.GBNN.Rule == gbnn.SumOfMax; a++ {
-			active[c] = append(active[c], impls.Symbol(a))
-		}
-	}
-	outcome := impls.Capped
-	for step := 0; step < cmp.Or(m.GBNN.Steps, m.GBNN.Rule.DefaultSteps()) && outcome == impls.Capped; step++ {
-		next := m.step(active)
-		if slices.ContainsFunc(next, func(cluster []impls.Symbol) bool { return len(cluster) == 0 }) {
-			copy(dst, query)
-			return impls.NoMatch, nil
-		}
-		if slices.EqualFunc(next, active, slices.Equal) || m.fault == "only one step taken" {
-			outcome = impls.Found
-		}
-		active = next
-	}
-	for c, cluster := range active {
-		if dst[c] = cluster[0]; m.fault == "highest neuron taken" {
-			dst[c] = cluster[len(cluster)-1]
-		}
-		if len(cluster) > 1 && outcome == impls.Found && m.fault != "ambiguity not reported" {
-			outcome = impls.Ambiguous
-		}
-	}
-	return outcome, nil
 }

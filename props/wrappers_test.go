@@ -1,22 +1,24 @@
 package props
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/impls/hopfield"
+	"github.com/mlam/mlam/impls/describe"
 )
 
 // The faults here wrap a correct memory of the catalog.
 
-func correct(model string) impls.Builder { return must(catalog.Builder(model, "bitpacked")) }
+// correct returns the implementation of a model that is quickest on a usual case.
+func correct(model string) impls.Builder {
+	const words, queries = 32, usualQueries
+	size := describe.SizeOf(impls.Shape{Alphabet: 2, Length: 32}, words)
+	return must(catalog.Parse(model)).ByCost(size, queries)[0].Builder()
+}
 
 // A wrapper replaces the Retrieve of a memory, and hides its other methods.
 type wrapper struct {
@@ -52,35 +54,6 @@ func extend(model string, change func(impls.Memory, *impls.Set) impls.Memory) im
 	}
 }
 
-func fillsTheQuery(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
-	outcome, err := w.Memory.Retrieve(dst, query)
-	if err == nil {
-		copy(query, dst)
-	}
-	return outcome, err
-}
-
-func clearsDstFirst(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
-	if err := w.set.Shape().CheckQuery(dst, query); err != nil {
-		return 0, err
-	}
-	clear(dst)
-	return w.Memory.Retrieve(dst, query)
-}
-
-func copiesBeforeChecking(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
-	copy(dst, query)
-	return w.Memory.Retrieve(dst, query)
-}
-
-func acceptsSymbolA(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
-	query = slices.Clone(query)
-	if at := slices.Index(query, impls.Symbol(w.set.Shape().Alphabet)); at >= 0 {
-		query[at] = impls.Erased
-	}
-	return w.Memory.Retrieve(dst, query)
-}
-
 // triesLastAnswerFirst is a cache that forgets the ranks.
 func triesLastAnswerFirst(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
 	if w.last != nil && w.set.Shape().CheckQuery(dst, query) == nil && w.last.Fits(query) {
@@ -92,21 +65,6 @@ func triesLastAnswerFirst(w *wrapper, dst, query impls.Word) (impls.Outcome, err
 		w.last = slices.Clone(dst)
 	}
 	return outcome, err
-}
-
-// panicsWhenAllErased looks for the first symbol shown.
-func panicsWhenAllErased(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
-	_ = query[slices.IndexFunc(query, func(s impls.Symbol) bool { return s != impls.Erased })]
-	return w.Memory.Retrieve(dst, query)
-}
-
-// retriesUntilFound spins on a query that nothing fits.
-func retriesUntilFound(w *wrapper, dst, query impls.Word) (impls.Outcome, error) {
-	for {
-		if outcome, err := w.Memory.Retrieve(dst, query); err != nil || outcome == impls.Found {
-			return outcome, err
-		}
-	}
 }
 
 // breaksTiesAtRandom is no fault: it is the paper's "any word of S(w̄)".
@@ -126,49 +84,4 @@ func breaksTiesAtRandom(w *wrapper, dst, query impls.Word) (impls.Outcome, error
 		}
 	}
 	return outcome, nil
-}
-
-func sortsTheSetsWords(set *impls.Set) (impls.Memory, error) {
-	m, err := correct("ml")(set)
-	slices.Sort(set.Word(0))
-	return m, err
-}
-
-// A shortBatch works in groups of 16, and forgets the last if it is not full.
-type shortBatch struct{ impls.Memory }
-
-func (m shortBatch) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	end := len(queries)
-	if end > 16 {
-		end &^= 15
-	}
-	return impls.RetrieveInto(ctx, m.Memory, dst[:end], queries[:end], outcomes[:end])
-}
-
-type alphabeticalLister struct{ impls.Memory }
-
-func (m alphabeticalLister) Matches(query impls.Word) ([]impls.Word, error) {
-	matches, err := m.Memory.(impls.Lister).Matches(query)
-	slices.SortFunc(matches, slices.Compare)
-	return matches, err
-}
-
-// halvedWeights shows a matrix other than the one that it has learned.
-type halvedWeights struct{ *hopfield.Network }
-
-func (m halvedWeights) Weights() (*mat.SymDense, error) {
-	weights, err := m.Network.Weights()
-	weights.ScaleSym(0.5, weights)
-	return weights, err
-}
-
-// differsByBuild orders ties anew for each build, as ranging over a map would.
-func differsByBuild() impls.Builder {
-	builds := 0
-	return func(set *impls.Set) (impls.Memory, error) {
-		if builds++; builds%2 == 0 && set.EqualWeights() {
-			return newToy("ml", "last of equals taken")(set)
-		}
-		return correct("ml")(set)
-	}
 }

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -8,15 +9,16 @@ import (
 	"github.com/mlam/mlam/impls"
 )
 
-// A recipe is a case in a few numbers, which are what rapid draws and shrinks.
+// A Spec is a case in a few numbers, which are what rapid draws and shrinks.
 // The symbols come from a seeded generator: rapid's own are biased to zero, and
 // too slow for ten thousand words.
-type recipe struct {
-	shape     impls.Shape
-	count     int // an upper bound: the shape may hold fewer words, and some may repeat
+type Spec struct {
+	Shape impls.Shape
+	Count int // an upper bound: the shape may hold fewer words, and some may repeat
+	Seed  uint64
+
 	content   content
 	weighting weighting
-	seed      uint64
 	fixed     bool // not drawn, and tried whatever it costs
 }
 
@@ -42,33 +44,32 @@ const (
 	weightings
 )
 
-// set returns the set of the recipe.
-func (r recipe) set(rng *rand.Rand) *impls.Set {
-	count := min(r.count, spaceSize(r.shape))
+func (s Spec) set(rng *rand.Rand) *impls.Set {
+	count := min(s.Count, spaceSize(s.Shape))
 	draw := fixtures.Uniform
-	if r.content == skewed {
+	if s.content == skewed {
 		draw = fixtures.Skewed
 	}
-	set := must(draw(r.shape, count, r.seed))
-	if r.content == uniform && r.weighting == unweighted {
+	set := must(draw(s.Shape, count, s.Seed))
+	if s.content == uniform && s.weighting == unweighted {
 		return set
 	}
 	words := wordsOf(set)
-	r.content.impose(rng, r.shape, words)
-	return must(impls.NewSet(r.shape, words, r.weighting.draw(rng, count)))
+	s.content.apply(rng, s.Shape, words)
+	return must(impls.NewSet(s.Shape, words, s.weighting.draw(rng, count)))
 }
 
-func (c content) impose(rng *rand.Rand, shape impls.Shape, words []impls.Word) {
+func (c content) apply(rng *rand.Rand, shape impls.Shape, words []impls.Word) {
 	switch c {
 	case clustered:
-		const centres = 3
+		const centres, maxFlips = 3, 3
 		for _, word := range words[min(centres, len(words)):] {
-			noise := fixtures.Channel{Flipped: 1 + rng.IntN(min(3, shape.Length))}
+			noise := fixtures.Channel{Flipped: 1 + rng.IntN(min(maxFlips, shape.Length))}
 			noise.Send(rng, shape, word, words[rng.IntN(centres)])
 		}
 	case extreme:
 		top, highBit := shape.Alphabet-1, 1<<(shape.SymbolBits()-1)
-		symbols := []int{0, top, highBit, top - highBit, min(1, top), min(256, top)}
+		symbols := []int{0, top, highBit, top - highBit, min(1, top), min(math.MaxUint8+1, top)}
 		for _, word := range words {
 			for i := range word {
 				word[i] = impls.Symbol(symbols[rng.IntN(len(symbols))])
@@ -85,11 +86,12 @@ func (w weighting) draw(rng *rand.Rand, count int) []float64 {
 	if w == unweighted {
 		return nil
 	}
+	const smallValues, closeBase, closeStep = 4, 0x1p70, 0x1p20
 	weights := make([]float64, count)
 	for i := range weights {
-		weights[i] = float64(rng.IntN(4))
+		weights[i] = float64(rng.IntN(smallValues))
 		if w == closeWeights {
-			weights[i] = 0x1p70 + float64(rng.IntN(count))*0x1p20
+			weights[i] = closeBase + float64(rng.IntN(count))*closeStep
 		}
 	}
 	weights[count-1] = max(weights[count-1], 1)
@@ -105,10 +107,11 @@ func spaceSize(shape impls.Shape) int {
 	return int(min(size, impls.MaxWords))
 }
 
-// tellingRanks returns the ranks at which a word is most easily lost: both
+// edgeRanks returns the ranks at which a word is most easily lost: both
 // ends, either side of the last whole block of 64, and one more anywhere.
-func tellingRanks(rng *rand.Rand, count int) []int {
-	block := (count - 1) &^ 63
+func edgeRanks(rng *rand.Rand, count int) []int {
+	const blockSize = 64
+	block := (count - 1) / blockSize * blockSize
 	ranks := []int{0, max(0, block-1), block, rng.IntN(count), count - 1}
 	slices.Sort(ranks)
 	return slices.Compact(ranks)
@@ -118,7 +121,7 @@ func tellingRanks(rng *rand.Rand, count int) []int {
 func drawQueries(rng *rand.Rand, shape impls.Shape, words []impls.Word) (queries []impls.Word) {
 	n := shape.Length
 	anyWord := func() impls.Word { return words[rng.IntN(len(words))] }
-	for _, rank := range tellingRanks(rng, len(words)) {
+	for _, rank := range edgeRanks(rng, len(words)) {
 		queries = append(queries, damage(rng, shape, words[rank], rng.IntN(2), 0))
 	}
 	for _, at := range []int{0, rng.IntN(n), n - 1} {
@@ -161,4 +164,12 @@ func erase(symbols impls.Word) {
 	for i := range symbols {
 		symbols[i] = impls.Erased
 	}
+}
+
+func wordsOf(set *impls.Set) []impls.Word {
+	words := impls.NewWords(set.Len(), set.Shape().Length)
+	for rank, word := range words {
+		copy(word, set.Word(rank))
+	}
+	return words
 }

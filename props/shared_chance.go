@@ -9,6 +9,8 @@ import (
 	"github.com/mlam/mlam/impls"
 )
 
+func init() { Register(BeatsChance) }
+
 // BeatsChance sends words of fresh uniform sets through several channels. The
 // query tells a memory that ignores its set nothing about the damaged symbols,
 // so each of its guesses is right with a known chance, whatever its strategy.
@@ -36,21 +38,6 @@ var (
 	}
 	chanceCounts = []int{1, 2, 5, 32}
 )
-
-func beatsChanceStatute() statute {
-	// Other laws fix the answers of the catalog's cold models, and a hotter network may truly forget.
-	binds := func(m model) bool {
-		return m.Name == AnyModel || m.Hopfield.Temperature > 0 && m.Hopfield.Temperature <= 0.8
-	}
-	return statute{
-		name:     "BeatsChance",
-		sentence: "At a light load, the memory restores damaged words or symbols more often than any memory that ignores its set.",
-		source:   "Definition 2",
-		scope:    scope{label: "`AnyModel`; `temperature` above 0 and up to 0.8", binds: binds},
-		check:    beatsChance,
-		sets:     seedsOnly,
-	}
-}
 
 // A score counts guesses of one kind.
 type score struct {
@@ -87,14 +74,15 @@ type probe struct {
 
 func newProbes(shape impls.Shape) (probes []probe) {
 	n, alphabet := shape.Length, float64(shape.Alphabet)
-	for _, erased := range slices.Compact([]int{1, (n + 3) / 4, (n + 1) / 2, n}) {
+	share := func(oneIn int) int { return (n + oneIn - 1) / oneIn }
+	for _, erased := range slices.Compact([]int{1, share(4), share(2), n}) {
 		probes = append(probes, probe{
 			channel: fixtures.Channel{Erased: erased},
 			words:   score{logChance: -float64(erased) * math.Log(alphabet)},
 			symbols: score{logChance: -math.Log(alphabet)},
 		})
 	}
-	for _, flipped := range slices.Compact([]int{1, (n + 7) / 8}) {
+	for _, flipped := range slices.Compact([]int{1, share(8)}) {
 		logSources := 0.0 // the query can come from C(n, k)·(A - 1)ᵏ words
 		for i := range flipped {
 			logSources += math.Log(float64(n-i) / float64(i+1) * (alphabet - 1))
@@ -154,14 +142,14 @@ func (l *load) evidence() (most float64) {
 
 // sample stores a fresh set and sends one of its words through each channel. The
 // words are drawn independently, so the one sent is uniform.
-func (l *load) sample(t *trial) {
-	t.restartTimer()
+func (l *load) sample(c *Case) {
+	c.restartTimer()
 	for _, word := range l.words {
 		for i := range word {
-			word[i] = impls.Symbol(t.rng.IntN(l.shape.Alphabet))
+			word[i] = impls.Symbol(c.Rand.IntN(l.shape.Alphabet))
 		}
 	}
-	memory, err := t.store(must(impls.NewSet(l.shape, l.words, nil)))
+	memory, err := c.build(must(impls.NewSet(l.shape, l.words, nil)))
 	if err != nil {
 		l.declined++
 		l.refusal = err
@@ -171,19 +159,19 @@ func (l *load) sample(t *trial) {
 	l.stored++
 	for i := range l.probes {
 		p := &l.probes[i]
-		query := damage(t.rng, l.shape, l.words[0], p.channel.Erased, p.channel.Flipped)
-		p.add(l.words[0], query, t.askOf(memory, query).word)
+		query := damage(c.Rand, l.shape, l.words[0], p.channel.Erased, p.channel.Flipped)
+		p.add(l.words[0], query, c.AskOf(memory, query).Word)
 	}
 }
 
 // sampleUpTo samples the loads in turn, until each has so many sets or the law
 // is passed. It returns the most evidence that any score then has.
-func sampleUpTo(t *trial, loads []*load, sets int) (evidence float64) {
+func sampleUpTo(c *Case, loads []*load, sets int) (evidence float64) {
 	for sampling := true; sampling; {
 		sampling, evidence = false, 0
 		for _, l := range loads {
 			for turn := l.setsPerTurn(); turn > 0 && l.stored < sets && !l.dropped(); turn-- {
-				l.sample(t)
+				l.sample(c)
 				sampling = true
 			}
 			evidence = max(evidence, l.evidence())
@@ -195,32 +183,39 @@ func sampleUpTo(t *trial, loads []*load, sets int) (evidence float64) {
 	return evidence
 }
 
-func beatsChance(t *trial) {
-	var loads []*load
-	for _, shape := range t.shapesNear(chanceShapes) {
-		for _, count := range chanceCounts {
-			loads = append(loads, &load{shape: shape, words: impls.NewWords(count, shape.Length), probes: newProbes(shape)})
+// BeatsChance binds every model. One that may rightly forget registers it for the options with which it does not.
+var BeatsChance = Law{
+	Name:     "BeatsChance",
+	Sentence: "At a light load, the memory restores damaged words or symbols more often than any memory that ignores its set.",
+	Source:   "Definition 2",
+	Sets:     oneSeed,
+	Check: func(c *Case) {
+		var loads []*load
+		for _, shape := range c.shapesNear(chanceShapes) {
+			for _, count := range chanceCounts {
+				loads = append(loads, &load{shape: shape, words: impls.NewWords(count, shape.Length), probes: newProbes(shape)})
+			}
 		}
-	}
-	evidence := sampleUpTo(t, loads, chanceSets)
-	for sets := 2 * chanceSets; sets <= maxChanceSets && evidence >= promisingEvidence && evidence < passingEvidence; sets *= 2 {
-		evidence = sampleUpTo(t, loads, sets)
-	}
-	if evidence >= passingEvidence {
-		return
-	}
-	var sets int
-	var shapes []impls.Shape
-	for _, l := range loads {
-		if l.stored >= chanceSets {
-			sets += l.stored
-			shapes = append(shapes, l.shape)
+		evidence := sampleUpTo(c, loads, chanceSets)
+		for sets := 2 * chanceSets; sets <= maxChanceSets && evidence >= promisingEvidence && evidence < passingEvidence; sets *= 2 {
+			evidence = sampleUpTo(c, loads, sets)
 		}
-	}
-	if sets == 0 {
-		panic(verdict{refusal: fmt.Errorf("%w (too few sets were stored to judge by)", loads[0].refusal)})
-	}
-	t.forgetCase()
-	t.failf("on %d random sets of %d to %d words, with shapes {A n} %v, it filled erasures and corrected flips no better than guessing does",
-		sets, slices.Min(chanceCounts), slices.Max(chanceCounts), slices.Compact(shapes))
+		if evidence >= passingEvidence {
+			return
+		}
+		var sets int
+		var shapes []impls.Shape
+		for _, l := range loads {
+			if l.stored >= chanceSets {
+				sets += l.stored
+				shapes = append(shapes, l.shape)
+			}
+		}
+		if sets == 0 {
+			panic(result{refusal: fmt.Errorf("%w (too few sets were stored to judge by)", loads[0].refusal)})
+		}
+		c.forgetInput()
+		c.Failf("on %d random sets of %d to %d words, with shapes {A n} %v, it restored them no better than guessing does",
+			sets, slices.Min(chanceCounts), slices.Max(chanceCounts), slices.Compact(shapes))
+	},
 }

@@ -9,36 +9,36 @@ import (
 	"github.com/mlam/mlam/impls"
 )
 
-// A violation is a case in which a memory broke a law.
-type violation struct {
+// A failure is a case in which a memory broke a law.
+type failure struct {
 	set     *impls.Set
 	query   *impls.Word // nil if the builder is at fault
-	part    *statute
+	part    *Law
 	problem string
 }
 
-func (t *trial) violation(format string, args ...any) *violation {
-	return &violation{t.stored.Load(), t.asked.Load(), t.part.Load(), fmt.Sprintf(format, args...)}
+func (c *Case) failure(format string, args ...any) *failure {
+	return &failure{set: c.stored.Load(), query: c.asked.Load(), part: c.part.Load(), problem: fmt.Sprintf(format, args...)}
 }
 
-// accuse words a violation for the person who has to fix it.
-func (l Law) accuse(v *violation) string {
+// formatFailure words a failure for the person who has to fix it.
+func (l Law) formatFailure(f *failure) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s is broken: %s\n", l.Name, l.Sentence)
-	if v.part != nil {
-		fmt.Fprintf(&text, "%s is the one that fails: %s\n", v.part.name, v.part.sentence)
+	if f.part != nil {
+		fmt.Fprintf(&text, "%s is the one that fails: %s\n", f.part.Name, f.part.Sentence)
 	}
-	if v.set != nil {
-		text.WriteString(describe(v.set))
+	if f.set != nil {
+		text.WriteString(formatSet(f.set))
 	}
-	if v.query != nil {
-		fmt.Fprintf(&text, "query:  %v\n", *v.query)
+	if f.query != nil {
+		fmt.Fprintf(&text, "query:  %v\n", *f.query)
 	}
-	return text.String() + "fault:  " + v.problem
+	return text.String() + "fault:  " + f.problem
 }
 
-// describe lists the words of a set, or the first and last few of a long one.
-func describe(set *impls.Set) string {
+// formatSet lists the words of a set, or the first and last few of a long one.
+func formatSet(set *impls.Set) string {
 	const ends = 6
 	var text strings.Builder
 	fmt.Fprintf(&text, "set:    A=%d n=%d m=%d\n", set.Shape().Alphabet, set.Shape().Length, set.Len())
@@ -76,8 +76,9 @@ func replayCommand(test, seed string) string {
 
 // panicSite cuts a stack taken in recovery down to the calls nearest the panic.
 func panicSite(stack []byte) string {
-	const calls = 5
+	const calls, linesPerCall = 5, 2
 	_, below, _ := strings.Cut(string(stack), "\npanic(")
 	lines := strings.Split(below, "\n")
-	return strings.Join(lines[min(2, len(lines)):min(2+2*calls, len(lines))], "\n")
+	lines = lines[min(linesPerCall, len(lines)):] // the call of panic itself
+	return strings.Join(lines[:min(calls*linesPerCall, len(lines))], "\n")
 }
