@@ -15,7 +15,9 @@ import (
 	"github.com/mlam/mlam/impls/gbnn"
 	"github.com/mlam/mlam/impls/hopfield"
 	"github.com/mlam/mlam/impls/ml"
+	"github.com/mlam/mlam/impls/modern"
 	"github.com/mlam/mlam/impls/nearest"
+	"github.com/mlam/mlam/impls/sdm"
 )
 
 func init() {
@@ -23,6 +25,8 @@ func init() {
 	Register(nearest.Model)
 	Register(hopfield.Model)
 	Register(gbnn.Model)
+	Register(modern.Model)
+	Register(sdm.Model)
 }
 
 // Reference is the implementation that every model has, and that the others must agree with.

@@ -48,3 +48,15 @@ func addScaledAVX2(sums []int32, row []int16, factor int32)
 
 //go:noescape
 func atLeastAVX2(limbs []uint64, values []int32, threshold int32)
+
+//go:noescape
+func addSquaredAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
+
+//go:noescape
+func addAbsoluteAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
+
+//go:noescape
+func addProductAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
+
+//go:noescape
+func sumRowsAVX2(sums []uint64, ranks []int32, weights []uint32, rows []uint8)

@@ -1126,3 +1126,315 @@ limb:
 limbDone:
 	VZEROUPPER
 	RET
+
+// func addSquaredAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
+// Requires: AVX, AVX2
+TEXT ·addSquaredAVX2(SB), NOSPLIT, $0-100
+	MOVQ         costs_base+0(FP), AX
+	MOVQ         ranks_base+24(FP), CX
+	MOVQ         rows_base+48(FP), DX
+	MOVQ         state_base+72(FP), BX
+	MOVQ         state_len+80(FP), SI
+	MOVL         top+96(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPACKUSDW    Y0, Y0, Y0
+	MOVQ         ranks_len+32(FP), DI
+	TESTQ        DI, DI
+	JLE          groupDone
+
+group:
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVLQSX (CX), R9
+	IMULQ   SI, R9
+	ADDQ    DX, R9
+	MOVLQSX 4(CX), R10
+	IMULQ   SI, R10
+	ADDQ    DX, R10
+	MOVLQSX 8(CX), R11
+	IMULQ   SI, R11
+	ADDQ    DX, R11
+	MOVLQSX 12(CX), R12
+	IMULQ   SI, R12
+	ADDQ    DX, R12
+	XORQ    R8, R8
+
+levels:
+	VMOVDQU      (BX)(R8*2), Y4
+	VPSRAW       $0x0f, Y4, Y5
+	VPMOVZXBW    (R9)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPANDN       Y6, Y5, Y6
+	VPMADDWD     Y6, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPMOVZXBW    (R10)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPANDN       Y6, Y5, Y6
+	VPMADDWD     Y6, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPMOVZXBW    (R11)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPANDN       Y6, Y5, Y6
+	VPMADDWD     Y6, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPMOVZXBW    (R12)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPANDN       Y6, Y5, Y6
+	VPMADDWD     Y6, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x00000010, R8
+	CMPQ         R8, SI
+	JL           levels
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPADDD       Y4, Y0, Y4
+	VPUNPCKLDQ   Y3, Y2, Y0
+	VPUNPCKHDQ   Y3, Y2, Y1
+	VPADDD       Y0, Y1, Y0
+	VPUNPCKLQDQ  Y0, Y4, Y1
+	VPUNPCKHQDQ  Y0, Y4, Y0
+	VPADDD       Y1, Y0, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       X1, X0, X0
+	VPMOVZXDQ    X0, Y1
+	VPADDQ       (AX), Y1, Y1
+	VMOVDQU      Y1, (AX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000004, DI
+	JG           group
+
+groupDone:
+	VZEROUPPER
+	RET
+
+// func addAbsoluteAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
+// Requires: AVX, AVX2
+TEXT ·addAbsoluteAVX2(SB), NOSPLIT, $0-100
+	MOVQ         costs_base+0(FP), AX
+	MOVQ         ranks_base+24(FP), CX
+	MOVQ         rows_base+48(FP), DX
+	MOVQ         state_base+72(FP), BX
+	MOVQ         state_len+80(FP), SI
+	MOVL         top+96(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPACKUSDW    Y0, Y0, Y0
+	MOVQ         ranks_len+32(FP), DI
+	TESTQ        DI, DI
+	JLE          groupDone
+
+group:
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVLQSX (CX), R9
+	IMULQ   SI, R9
+	ADDQ    DX, R9
+	MOVLQSX 4(CX), R10
+	IMULQ   SI, R10
+	ADDQ    DX, R10
+	MOVLQSX 8(CX), R11
+	IMULQ   SI, R11
+	ADDQ    DX, R11
+	MOVLQSX 12(CX), R12
+	IMULQ   SI, R12
+	ADDQ    DX, R12
+	XORQ    R8, R8
+
+levels:
+	VMOVDQU      (BX)(R8*2), Y4
+	VPCMPEQW     Y5, Y5, Y5
+	VPXOR        Y4, Y5, Y5
+	VPSRLW       $0x0f, Y5, Y5
+	VPMOVZXBW    (R9)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPABSW       Y6, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y0, Y0
+	VPMOVZXBW    (R10)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPABSW       Y6, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPMOVZXBW    (R11)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPABSW       Y6, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPMOVZXBW    (R12)(R8*1), Y6
+	VPSUBW       Y4, Y6, Y6
+	VPABSW       Y6, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x00000010, R8
+	CMPQ         R8, SI
+	JL           levels
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y0
+	VPADDD       Y4, Y0, Y4
+	VPUNPCKLDQ   Y3, Y2, Y0
+	VPUNPCKHDQ   Y3, Y2, Y1
+	VPADDD       Y0, Y1, Y0
+	VPUNPCKLQDQ  Y0, Y4, Y1
+	VPUNPCKHQDQ  Y0, Y4, Y0
+	VPADDD       Y1, Y0, Y1
+	VEXTRACTI128 $0x01, Y1, X0
+	VPADDD       X1, X0, X0
+	VPMOVZXDQ    X0, Y1
+	VPADDQ       (AX), Y1, Y1
+	VMOVDQU      Y1, (AX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000004, DI
+	JG           group
+
+groupDone:
+	VZEROUPPER
+	RET
+
+// func addProductAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
+// Requires: AVX, AVX2
+TEXT ·addProductAVX2(SB), NOSPLIT, $0-100
+	MOVQ         costs_base+0(FP), AX
+	MOVQ         ranks_base+24(FP), CX
+	MOVQ         rows_base+48(FP), DX
+	MOVQ         state_base+72(FP), BX
+	MOVQ         state_len+80(FP), SI
+	MOVL         top+96(FP), DI
+	VMOVD        DI, X0
+	VPBROADCASTD X0, Y0
+	VPACKUSDW    Y0, Y0, Y0
+	MOVQ         ranks_len+32(FP), DI
+	TESTQ        DI, DI
+	JLE          groupDone
+
+group:
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	VPXOR   Y4, Y4, Y4
+	MOVLQSX (CX), R9
+	IMULQ   SI, R9
+	ADDQ    DX, R9
+	MOVLQSX 4(CX), R10
+	IMULQ   SI, R10
+	ADDQ    DX, R10
+	MOVLQSX 8(CX), R11
+	IMULQ   SI, R11
+	ADDQ    DX, R11
+	MOVLQSX 12(CX), R12
+	IMULQ   SI, R12
+	ADDQ    DX, R12
+	XORQ    R8, R8
+
+levels:
+	VMOVDQU      (BX)(R8*2), Y5
+	VPSRAW       $0x0f, Y5, Y6
+	VPADDW       Y5, Y5, Y5
+	VPCMPGTW     Y0, Y5, Y7
+	VPAND        Y0, Y7, Y7
+	VPSUBW       Y0, Y5, Y5
+	VPANDN       Y5, Y6, Y5
+	VPMOVZXBW    (R9)(R8*1), Y6
+	VPSUBW       Y6, Y7, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VPMOVZXBW    (R10)(R8*1), Y6
+	VPSUBW       Y6, Y7, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPMOVZXBW    (R11)(R8*1), Y6
+	VPSUBW       Y6, Y7, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	VPMOVZXBW    (R12)(R8*1), Y6
+	VPSUBW       Y6, Y7, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y4, Y4
+	ADDQ         $0x00000010, R8
+	CMPQ         R8, SI
+	JL           levels
+	VPUNPCKLDQ   Y2, Y1, Y5
+	VPUNPCKHDQ   Y2, Y1, Y1
+	VPADDD       Y5, Y1, Y5
+	VPUNPCKLDQ   Y4, Y3, Y1
+	VPUNPCKHDQ   Y4, Y3, Y2
+	VPADDD       Y1, Y2, Y1
+	VPUNPCKLQDQ  Y1, Y5, Y2
+	VPUNPCKHQDQ  Y1, Y5, Y1
+	VPADDD       Y2, Y1, Y2
+	VEXTRACTI128 $0x01, Y2, X1
+	VPADDD       X2, X1, X1
+	VPMOVZXDQ    X1, Y2
+	VPADDQ       (AX), Y2, Y2
+	VMOVDQU      Y2, (AX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000004, DI
+	JG           group
+
+groupDone:
+	VZEROUPPER
+	RET
+
+// func sumRowsAVX2(sums []uint64, ranks []int32, weights []uint32, rows []uint8)
+// Requires: AVX, AVX2
+TEXT ·sumRowsAVX2(SB), NOSPLIT, $0-96
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  rows_base+72(FP), CX
+	MOVQ  sums_len+8(FP), DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   levelsDone
+
+levels:
+	MOVQ    ranks_base+24(FP), SI
+	MOVQ    weights_base+48(FP), DI
+	VMOVDQU (AX), Y0
+	VMOVDQU 32(AX), Y1
+	VMOVDQU 64(AX), Y2
+	VMOVDQU 96(AX), Y3
+	MOVQ    ranks_len+32(FP), R8
+	TESTQ   R8, R8
+	JLE     rowDone
+
+row:
+	MOVLQSX      (SI), R9
+	IMULQ        DX, R9
+	ADDQ         CX, R9
+	VBROADCASTSS (DI), Y4
+	VPMOVZXBQ    (R9), Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPADDQ       Y5, Y0, Y0
+	VPMOVZXBQ    4(R9), Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPADDQ       Y5, Y1, Y1
+	VPMOVZXBQ    8(R9), Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPADDQ       Y5, Y2, Y2
+	VPMOVZXBQ    12(R9), Y5
+	VPMULUDQ     Y4, Y5, Y5
+	VPADDQ       Y5, Y3, Y3
+	ADDQ         $0x00000004, SI
+	ADDQ         $0x00000004, DI
+	SUBQ         $0x00000001, R8
+	JG           row
+
+rowDone:
+	VMOVDQU Y0, (AX)
+	VMOVDQU Y1, 32(AX)
+	VMOVDQU Y2, 64(AX)
+	VMOVDQU Y3, 96(AX)
+	ADDQ    $0x00000080, AX
+	ADDQ    $0x00000010, CX
+	SUBQ    $0x00000010, BX
+	JG      levels
+
+levelsDone:
+	VZEROUPPER
+	RET

@@ -20,6 +20,10 @@ var (
 	sumTablesAVX2    func([]int32, []uint32, []Table)
 	addScaledAVX2    func([]int32, []int16, int32)
 	atLeastAVX2      func([]uint64, []int32, int32)
+	addSquaredAVX2   func([]int64, []int32, []uint8, []uint16, int32)
+	addAbsoluteAVX2  func([]int64, []int32, []uint8, []uint16, int32)
+	addProductAVX2   func([]int64, []int32, []uint8, []uint16, int32)
+	sumRowsAVX2      func([]uint64, []int32, []uint32, []uint8)
 )
 
 var (

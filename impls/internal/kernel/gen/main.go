@@ -34,6 +34,10 @@ func avx2() {
 	sumTables()
 	addScaled()
 	atLeast()
+	addCosts("addSquared", squared)
+	addCosts("addAbsolute", absolute)
+	addCosts("addProduct", product)
+	sumRows()
 }
 
 func begin(name, signature string) {
