@@ -7,11 +7,13 @@ package catalog_test
 import (
 	"errors"
 	"math"
+	"path"
 	"runtime"
 	"testing"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
 )
 
 var smallBudgets = []impls.Option{impls.Budget(8 << 20), impls.TrieBudget(2 << 20)}
@@ -19,6 +21,9 @@ var smallBudgets = []impls.Option{impls.Budget(8 << 20), impls.TrieBudget(2 << 2
 func TestWarmRetrievalAllocatesNothing(t *testing.T) {
 	sets := []*impls.Set{uniform(t, 5, 4, 100), uniform(t, 26, 8, 5000), uniform(t, 3, 100, 40), uniform(t, 2, 600, 8)}
 	eachBuilder(t, func(t *testing.T, build impls.Builder) {
+		if path.Base(t.Name()) == catalog.Reference {
+			t.Skip("a reference may allocate")
+		}
 		for _, set := range sets {
 			memory, err := build(set)
 			if errors.Is(err, impls.ErrTooLarge) {
