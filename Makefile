@@ -1,11 +1,12 @@
 SHELL := bash
 .DEFAULT_GOAL := help
 .SUFFIXES: # one of the built-in ones is .out
-.PHONY: help test soak fuzz lint generate bench bench-all peers report compare trials reproduce results
+.PHONY: help test soak fuzz lint generate bench bench-all sweep peers report compare trials reproduce results
 
 OUT ?= .out
 BASE ?= main
 MLAM := go run ./reports/cmd/mlam
+SWEEP := go run ./bench/cmd/sweep
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 MODULES := . bench/peers impls/internal/kernel/gen
 
@@ -46,6 +47,10 @@ bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=F
 
 bench-all: export MLAM_BENCH = all
 bench-all: bench ## the same on the full matrix
+
+sweep: ## look for slow corners on every kernel path; MODEL= and IMPL= select, FLAGS='-seed 2' draws others
+	kernels=$${MLAM_KERNEL:-$$($(SWEEP) -kernels)} && for kernel in $$kernels; do \
+		MLAM_KERNEL=$$kernel $(SWEEP) -model "$$MODEL" -impl "$$IMPL" $(FLAGS) || exit; done
 
 peers: | $(OUT) ## race Roaring, Go maps, gonum, NumPy and faiss, on one thread
 	$(PIPEFAIL) go test -C bench/peers -bench . -cpu 1 -count 6 -benchtime 50ms -timeout 0 $(FLAGS) | tee $(OUT)/peers.tmp
