@@ -15,6 +15,7 @@ PIPEFAIL := set -o pipefail;
 
 # Selections reach the shell as variables, so that any file name or value is safe.
 export MODEL IMPL SET WORDS
+unexport EXEC
 exactly = $(if $($(2)),^$(1)=\\Q$$$(2)\\E$$)
 SELECT = "/$(call exactly,model,MODEL)/$(call exactly,impl,IMPL)/$(call exactly,set,SET)"
 DATA = $(if $(WORDS),MLAM_WORDS="$$([[ -e $$WORDS && $$WORDS != /* ]] && echo "$$PWD/")$$WORDS")
@@ -38,7 +39,9 @@ lint: ## run golangci-lint on every module
 generate: ## regenerate the vector kernels
 	go generate ./...
 
-bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=FILE uses your data
+bench: export MLAM_EXEC = $(value EXEC)
+bench: export MLAM_MODEL = $(MODEL)
+bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=FILE uses your data, EXEC=CMD races a program
 	$(PIPEFAIL) $(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
 	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET, or try make bench-all, which has every rule" >&2; exit 1; }
 	mv $(OUT)/bench.tmp $(OUT)/bench.txt

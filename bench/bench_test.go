@@ -1,9 +1,14 @@
 package bench
 
 import (
+	"cmp"
+	"context"
 	"flag"
 	"os"
 	"testing"
+
+	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/external"
 )
 
 func BenchmarkRetrieve(b *testing.B) { suite(b).Retrieve(b) }
@@ -11,11 +16,35 @@ func BenchmarkBatch(b *testing.B)    { suite(b).Batch(b) }
 func BenchmarkStore(b *testing.B)    { suite(b).Store(b) }
 
 func suite(b *testing.B) Suite {
+	if command := os.Getenv("MLAM_EXEC"); command != "" {
+		return programSuite(b, command, os.Getenv("MLAM_MODEL"))
+	}
 	matrix, err := standard()
 	if err != nil {
 		b.Fatal(err)
 	}
 	return Suite{Workloads: matrix}
+}
+
+// programSuite races a program, as impl=exec, on the rows of a model. It runs in the project's
+// root, as make does. Every workload gets a Batch row, since that is how a program is asked.
+func programSuite(b *testing.B, command, model string) Suite {
+	const usualBatch = 64 // every workload has at least so many queries
+	parsed, err := catalog.Parse(model)
+	if err != nil {
+		b.Fatalf("EXEC needs MODEL, the model to race it on (MLAM_EXEC and MLAM_MODEL without make): %v", err)
+	}
+	matrix, err := standardFor(parsed)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for i, w := range matrix {
+		matrix[i].Batch = cmp.Or(w.Batch, usualBatch)
+	}
+	program := &external.Program{Command: command, Dir: ".."}
+	b.Cleanup(program.Close)
+	guest := Guest{Model: parsed.String(), Name: "exec", Build: program.Builder(context.Background())}
+	return Suite{Workloads: matrix, Guests: []Guest{guest}}
 }
 
 // TestMain makes a plain go test -bench take six short samples, the fewest from

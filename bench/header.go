@@ -30,3 +30,7 @@ var printCommonest = sync.OnceFunc(func() {
 func printSkipped(b *testing.B, reason error) {
 	fmt.Printf("# skipped: %s: %s\n", strings.TrimPrefix(b.Name(), "Benchmark"), strings.Join(strings.Fields(reason.Error()), " "))
 }
+
+func printClock(b *testing.B, clock impls.Clock) {
+	fmt.Printf("# clock: %s: %s\n", strings.TrimPrefix(b.Name(), "Benchmark"), clock)
+}

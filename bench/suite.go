@@ -56,7 +56,6 @@ func (s Suite) run(b *testing.B, prefix string, rows func(*fixture) []row) {
 		for _, r := range rows(newFixture(w, subjects)) {
 			for _, subject := range subjects {
 				b.Run(prefix+w.Name(subject.Name)+r.suffix, func(b *testing.B) {
-					b.ReportAllocs()
 					err := r.time(b, subject)
 					if impls.IsRefusal(err) {
 						printSkipped(b, err)
@@ -126,6 +125,7 @@ func (l *queryList) timeRetrieve(b *testing.B, s *subject) error {
 	}
 	memory, queries, next := s.memory, l.queries, 0
 	dst := make(impls.Word, l.Set.Shape.Length)
+	watch := impls.StartStopwatch(memory)
 	for b.Loop() {
 		if _, err := memory.Retrieve(dst, queries[next]); err != nil {
 			return err
@@ -135,16 +135,46 @@ func (l *queryList) timeRetrieve(b *testing.B, s *subject) error {
 			next = 0
 		}
 	}
+	s.reportTime(b, watch)
 	b.ReportMetric(float64(wrong), "wrong-answers")
 	return nil
 }
 
+// reportTime returns the nanoseconds of an op, and reports them if they are by the memory's own clock.
+func (s *subject) reportTime(b *testing.B, watch impls.Stopwatch) float64 {
+	elapsed, clock := watch.Elapsed()
+	if clock == impls.WallClock {
+		elapsed = b.Elapsed()
+	}
+	each := float64(elapsed.Nanoseconds()) / float64(b.N)
+	if clock == impls.OwnClock {
+		b.ReportMetric(each, "ns/op")
+	}
+	s.reportClock(b, s.memory, clock)
+	return each
+}
+
+// reportClock says once which clock timed a memory that may have its own. The allocations
+// of such a memory are elsewhere, so they are reported only for the others.
+func (s *subject) reportClock(b *testing.B, memory impls.Memory, clock impls.Clock) {
+	if _, ok := memory.(impls.SelfTimer); !ok {
+		b.ReportAllocs()
+		return
+	}
+	if s.lastRow != b.Name() {
+		s.lastRow = b.Name()
+		printClock(b, clock)
+	}
+}
+
 func (l *queryList) timeBatch(b *testing.B, s *subject) error {
-	if _, err := l.verify(s, impls.RetrieveAll); err != nil {
+	wrong, err := l.verify(s, impls.RetrieveAll)
+	if err != nil {
 		return err
 	}
 	size, next := l.Batch, 0
 	dst := impls.NewWords(size, l.Set.Shape.Length)
+	watch := impls.StartStopwatch(s.memory)
 	for b.Loop() {
 		if _, err := impls.RetrieveAll(b.Context(), s.memory, dst, l.queries[next:next+size]); err != nil {
 			return err
@@ -154,7 +184,10 @@ func (l *queryList) timeBatch(b *testing.B, s *subject) error {
 			next = 0
 		}
 	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*size), "ns/query")
+	b.ReportMetric(s.reportTime(b, watch)/float64(size), "ns/query")
+	if !s.Exact {
+		b.ReportMetric(float64(wrong), "wrong-answers")
+	}
 	return nil
 }
 
@@ -171,6 +204,7 @@ func (f *fixture) timeStore(b *testing.B, s *subject) error {
 			return err
 		}
 	}
+	s.reportClock(b, memory, impls.WallClock)
 	b.ReportMetric(float64(memory.Bytes())/float64(set.Len()), "bytes/word")
 	return nil
 }

@@ -23,7 +23,8 @@ type fixture struct {
 // A subject is an implementation and, once built, its memory.
 type subject struct {
 	Guest
-	memory impls.Memory
+	memory  impls.Memory
+	lastRow string // the last whose clock was printed
 }
 
 func newFixture(w workload.Workload, subjects []*subject) *fixture {
@@ -50,6 +51,7 @@ type queryList struct {
 type answers struct {
 	words    []impls.Word
 	outcomes []impls.Outcome
+	guessed  bool // the outcomes are not the memory's own
 }
 
 // An answerer has the signature of impls.RetrieveAll.
@@ -111,6 +113,7 @@ func (l *queryList) ask(s *subject, answer answerer) (*answers, error) {
 	}
 	got := &answers{words: impls.NewWords(min(l.Checked(), len(l.queries)), set.Shape().Length)}
 	got.outcomes, err = answer(context.Background(), s.memory, got.words, l.queries[:len(got.words)])
+	got.guessed = impls.GuessesOutcomes(s.memory)
 	return got, err
 }
 
@@ -127,7 +130,7 @@ func (l *queryList) compare(got *answers) error {
 		l.expected = expected
 	}
 	for i, want := range l.expected.words {
-		if !slices.Equal(got.words[i], want) || got.outcomes[i] != l.expected.outcomes[i] {
+		if !slices.Equal(got.words[i], want) || !got.guessed && got.outcomes[i] != l.expected.outcomes[i] {
 			return fmt.Errorf("query %v: got %v (%v), but %s gives %v (%v)",
 				l.queries[i], got.words[i], got.outcomes[i], catalog.Reference, want, l.expected.outcomes[i])
 		}

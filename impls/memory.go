@@ -105,3 +105,15 @@ func RetrieveInto(ctx context.Context, m Memory, dst, queries []Word, outcomes [
 	}
 	return nil
 }
+
+// An OutcomeGuesser is a memory that may know its answers but not how it came to them.
+type OutcomeGuesser interface {
+	// GuessesOutcomes reports whether any outcome so far was only inferred from its answer.
+	GuessesOutcomes() bool
+}
+
+// GuessesOutcomes reports whether only the answers that m has given can be judged.
+func GuessesOutcomes(m Memory) bool {
+	guesser, ok := m.(OutcomeGuesser)
+	return ok && guesser.GuessesOutcomes()
+}

@@ -1,7 +1,9 @@
 package props
 
 import (
+	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -39,6 +41,8 @@ type Case struct {
 	stored atomic.Pointer[impls.Set]
 	asked  atomic.Pointer[impls.Word]
 	part   atomic.Pointer[Law] // the law being applied, where one law applies others
+
+	timedOut atomic.Bool // the memory gave up waiting by itself, which is a hang too
 }
 
 // Options returns the options of the case's model, which must be the one described.
@@ -139,7 +143,8 @@ const lacksMethod = "the memory lacks the method that this law is about"
 // WantNoError fails if a call with valid input returned an error.
 func (c *Case) WantNoError(err error) {
 	if err != nil {
-		c.Failf("valid input was refused: %v", err)
+		c.timedOut.Store(errors.Is(err, context.DeadlineExceeded))
+		c.Failf("valid input gave an error: %v", err)
 	}
 }
 

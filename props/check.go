@@ -44,6 +44,21 @@ func (l Law) Run(t rapid.TB, build impls.Builder) {
 	l.run(t, newImplementation(build))
 }
 
+func (l Law) run(t rapid.TB, impl *implementation) {
+	t.Helper()
+	v, err := l.judge(t.Name(), impl)
+	switch {
+	case err != nil:
+		t.Fatal(err)
+	case v.Failure != "":
+		t.Fatalf("%s\nreplay: %s", v.Failure, replayCommand(t.Name(), v.seed))
+	case v.Skipped != "":
+		t.Skip(v.Skipped)
+	default:
+		t.Logf("held in %d cases", v.Cases)
+	}
+}
+
 // Property returns the law on one drawn case, for [rapid.MakeFuzz]. A case that
 // is not judged is skipped, so [rapid.Check] fails if too few are.
 func (l Law) Property(build impls.Builder) func(*rapid.T) {
@@ -67,6 +82,7 @@ const defaultTimeout = 20 * time.Second
 type settings struct {
 	exactTies   bool
 	isReference bool
+	isProgram   bool
 	timeout     time.Duration // 0 is defaultTimeout
 }
 
@@ -80,6 +96,10 @@ func ExactTies() Option { return func(s *settings) { s.exactTies = true } }
 // IsReference says that the memory is the model's naive implementation. The laws
 // that would only compare it with itself are then skipped.
 func IsReference() Option { return func(s *settings) { s.isReference = true } }
+
+// IsProgram says that the memory is a program in another language, from package external.
+// The laws of Go's calling conventions are then skipped.
+func IsProgram() Option { return func(s *settings) { s.isProgram = true } }
 
 // Timeout sets how long one case, a build and its queries, may take before it
 // counts as a hang. The default is 20 seconds; most cases need a millisecond.

@@ -21,6 +21,7 @@ type Law struct {
 	Model     string
 	When      Condition // what else a model must meet to be bound
 	ExactTies bool      // it binds only under the option of that name
+	GoOnly    bool      // it is about Go's calling conventions, so it is skipped under IsProgram
 
 	Sets    Sets        // the sets that it speaks of; the zero value is any set
 	AnySize bool        // it holds on any set and is quick on a large one, so Boundaries and LargeSets apply it too

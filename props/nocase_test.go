@@ -21,7 +21,7 @@ func wantFailure(t *testing.T, r *recorder, want string) {
 func recordProperty(t *testing.T, law Law, build impls.Builder) *recorder {
 	t.Helper()
 	setFlag(t, "rapid.nofailfile", "true")
-	engine := &quietTB{TB: t}
+	engine := &quietTB{name: t.Name()}
 	rapid.Check(engine, law.Property(build))
 	return &recorder{failure: engine.message}
 }

@@ -50,8 +50,19 @@ var anyModelBugs = []bug{
 	{model: AnyModel, fault: "zeros answered", law: "BeatsChance", build: answering(zeros)},
 	{model: AnyModel, fault: "query echoed", law: "BeatsChance", build: answering(echo)},
 	{model: AnyModel, fault: "erasures filled at random", law: "BeatsChance", build: answering(guess)},
+	{model: AnyModel, fault: "set kept in a global", law: "SetsKeptApart", build: answersFromLastSet()},
 	{model: AnyModel, fault: "Bytes is 1", law: "BytesMatchHeap", build: claimsOneByte(correct("ml"))},
 	{model: AnyModel, fault: "set kept in a closure and not counted", law: "BytesMatchHeap", build: hidesTheSet},
+}
+
+func answersFromLastSet() impls.Builder {
+	var last *impls.Set
+	return func(set *impls.Set) (impls.Memory, error) {
+		last = set
+		return closure(func(dst, query impls.Word) (impls.Outcome, error) {
+			return strategyMemory{Set: last, edit: keepsOneIn(1)}.Retrieve(dst, query)
+		}), nil
+	}
 }
 
 // TestPlantedBugs tries each bug on the seed of the run. With MLAM_SEEDS=20 it

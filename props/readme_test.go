@@ -22,6 +22,9 @@ func TestReadmeListsEveryLaw(t *testing.T) {
 		if law.ExactTies {
 			when = strings.TrimPrefix(when+", with `ExactTies`", ", ")
 		}
+		if law.GoOnly {
+			when = strings.TrimPrefix(when+", in Go", ", ")
+		}
 		rows[law.Model] += fmt.Sprintf("| `%s` | %s | %s | %s |\n", law.Name, law.Sentence, law.Source, cmp.Or(when, "always"))
 	}
 	for model, rows := range rows {

@@ -42,20 +42,23 @@ func newSearch(l Law, impl *implementation) (*search, error) {
 	return &search{law: l, model: m, impl: impl, known: map[Spec]*failure{}}, err
 }
 
-func (l Law) run(t rapid.TB, impl *implementation) {
-	t.Helper()
+// judge runs a law. The name is that under which rapid keeps a failing case.
+func (l Law) judge(name string, impl *implementation) (Verdict, error) {
 	s, err := newSearch(l, impl)
-	if err != nil {
-		t.Fatal(err)
-		return
-	}
-	if impl.hung {
-		t.Skip("not run: the memory still hangs in an earlier law")
-		return
+	switch {
+	case err != nil:
+		return Verdict{}, err
+	case l.GoOnly && s.model.isProgram:
+		return Verdict{Skipped: "it is about Go's calling conventions"}, nil
+	case impl.hung:
+		return Verdict{Skipped: "not run: the memory still hangs in an earlier law"}, nil
 	}
 	var seed string
 	if !l.Sets.onlyFixed {
-		seed = s.tryDrawn(t)
+		seed, err = s.tryDrawn(name)
+		if err != nil {
+			return Verdict{}, err
+		}
 	}
 	if s.smallest == nil {
 		s.tryFixed()
@@ -63,29 +66,33 @@ func (l Law) run(t rapid.TB, impl *implementation) {
 	if s.smallest == nil && s.judged == 0 {
 		s.tryOversized()
 	}
+	return s.verdict(seed)
+}
+
+func (s *search) verdict(seed string) (Verdict, error) {
+	l := s.law
 	switch {
 	case s.smallest != nil:
-		t.Fatalf("%s\nreplay: %s", l.formatFailure(s.smallest), replayCommand(t.Name(), seed))
+		return Verdict{Cases: s.judged, Failure: l.formatFailure(s.smallest), Hung: s.impl.hung, seed: seed}, nil
 	case s.judged > 0:
-		t.Logf("held in %d cases", s.judged)
+		return Verdict{Cases: s.judged}, nil
 	case s.skip != nil:
-		t.Skip(s.skip)
+		return Verdict{Skipped: s.skip.Error()}, nil
 	case s.drawn == 0 && !l.Sets.onlyFixed:
-		t.Fatalf("%s ran no case: none was drawn, as RAPID_CHECKS (-rapid.checks) is %s. Set it to 1 or more, "+
+		return Verdict{}, fmt.Errorf("%s ran no case: none was drawn, as RAPID_CHECKS (-rapid.checks) is %s. Set it to 1 or more, "+
 			"or to 5 or more with -short, which divides it by 5", l.Name, flag.Lookup("rapid.checks").Value)
 	case s.refusal == nil:
-		t.Fatalf("%s ran no case: %v", l.Name, s.unjudged)
+		return Verdict{}, fmt.Errorf("%s ran no case: %w", l.Name, s.unjudged)
 	case l.Sets.someMustBuild:
-		t.Fatalf("%s is broken: %s\nevery set was refused, the last with: %v", l.Name, l.Sentence, s.refusal)
-	default:
-		t.Skipf("every set of this law was refused, the last with: %v", s.refusal)
+		return Verdict{Failure: l.formatFailure(&failure{problem: fmt.Sprint("every set was refused, the last with: ", s.refusal)})}, nil
 	}
+	return Verdict{Skipped: fmt.Sprint("every set of this law was refused, the last with: ", s.refusal)}, nil
 }
 
 // tryDrawn tries the cases that rapid draws. It returns the seed that draws the
 // failing one first, if there is one and rapid did not read it from a file.
-func (s *search) tryDrawn(t rapid.TB) (seed string) {
-	engine := &quietTB{TB: t}
+func (s *search) tryDrawn(name string) (seed string, err error) {
+	engine := &quietTB{name: name}
 	rapid.Check(engine, func(t *rapid.T) {
 		spec := s.law.Sets.draw(t, s.model)
 		s.drawn++
@@ -97,12 +104,12 @@ func (s *search) tryDrawn(t rapid.TB) (seed string) {
 		}
 	})
 	if s.smallest == nil && engine.message != "" {
-		t.Fatal(engine.message)
+		return "", errors.New(engine.message)
 	}
 	if match := seedFlag.FindStringSubmatch(engine.message); match != nil {
-		return match[1]
+		return match[1], nil
 	}
-	return ""
+	return "", nil
 }
 
 var seedFlag = regexp.MustCompile(`-rapid\.seed=(\d+)`)
@@ -175,13 +182,16 @@ func (s *search) fails(spec Spec) bool {
 	return true
 }
 
-// A quietTB keeps rapid's own report, a list of raw draws, out of the log.
+// A quietTB keeps rapid's own report, a list of raw draws, out of the log. It has the methods that rapid.Check calls.
 type quietTB struct {
 	rapid.TB
+	name    string
 	message string
 }
 
 func (q *quietTB) Errorf(format string, args ...any) { q.message = fmt.Sprintf(format, args...) }
+func (q *quietTB) Name() string                      { return q.name }
+func (*quietTB) Helper()                             {}
 func (*quietTB) Logf(string, ...any)                 {}
 func (*quietTB) Log(...any)                          {}
 func (*quietTB) Failed() bool                        { return false }

@@ -12,7 +12,7 @@ import (
 // This file has the laws that come from the contract of impls.Memory.
 
 func init() {
-	Register(builds, concurrent, wellFormed, inputsUntouched, inPlace, repeatable, batch, badInput, inputOrder)
+	Register(builds, concurrent, wellFormed, inputsUntouched, inPlace, repeatable, setsKeptApart, batch, badInput, inputOrder)
 }
 
 // The fixed case has the seed 0, on which even a costly shape is tried in its place.
@@ -54,6 +54,7 @@ var inputsUntouched = Law{
 	Name:     "InputsUntouched",
 	Sentence: "Neither the set nor the query is modified.",
 	Source:   "`impls.Memory`",
+	GoOnly:   true,
 	Sets:     Sets{OneIn: 2},
 	AnySize:  true,
 	Check: func(c *Case) {
@@ -84,6 +85,7 @@ var inPlace = Law{
 	Name:     "InPlace",
 	Sentence: "The answer may be written over the query.",
 	Source:   "`impls.Memory`",
+	GoOnly:   true,
 	Sets:     Sets{OneIn: 2},
 	AnySize:  true,
 	Check: func(c *Case) {
@@ -106,6 +108,23 @@ var repeatable = Law{
 		first := c.askAll()
 		for _, i := range c.Rand.Perm(len(c.Queries)) {
 			c.WantAlike(c.Queries[i], c.AskOf(c.Memory, c.Queries[i]), "after other queries", first[i], "at first")
+		}
+	},
+}
+
+var setsKeptApart = Law{
+	Name:     "SetsKeptApart",
+	Sentence: "An answer does not depend on what other sets have been stored.",
+	Source:   "`impls.Builder`",
+	Sets:     Sets{OneIn: 4},
+	Check: func(c *Case) {
+		before := c.askAll()
+		other := Spec{Shape: c.Shape, Count: len(c.Words), Seed: c.Rand.Uint64()}.set(c.Rand)
+		c.AskOf(c.Store(other), c.Queries[0])
+		for i, query := range c.Queries {
+			again := c.AskOf(c.Memory, query)
+			c.stored.Store(c.Set)
+			c.WantAlike(query, again, "once another set had been stored", before[i], "before")
 		}
 	},
 }
@@ -154,6 +173,7 @@ var concurrent = Law{
 	Name:     "Concurrent",
 	Sentence: "Concurrent calls get the answers that they get alone.",
 	Source:   "`impls.Memory`",
+	GoOnly:   true,
 	Sets:     Sets{OneIn: 2},
 	AnySize:  true,
 	Check: func(c *Case) {
@@ -190,6 +210,7 @@ var badInput = Law{
 	Name:     "BadInput",
 	Sentence: "A wrong length or a symbol outside the alphabet is an error, and leaves dst untouched.",
 	Source:   "`impls.Memory`",
+	GoOnly:   true,
 	AnySize:  true,
 	Check: func(c *Case) {
 		n, good := c.Shape.Length, c.Queries[c.Rand.IntN(len(c.Queries))]

@@ -41,6 +41,7 @@ var bytesMatchHeap = Law{
 	Name:     "BytesMatchHeap",
 	Sentence: "Bytes is of the order of the heap that the memory keeps once the caller drops the set.",
 	Source:   "`impls.Memory`",
+	GoOnly:   true,
 	Sets:     oneSeed,
 	Check: func(c *Case) {
 		var refusal error

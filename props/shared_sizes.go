@@ -63,7 +63,7 @@ var largeSpecs = []Spec{
 // checkAnySizeLaws applies several laws to one memory, so that a costly set is built once, not once a law.
 func checkAnySizeLaws(c *Case) {
 	for _, law := range c.model.laws() {
-		if !law.AnySize {
+		if !law.AnySize || law.GoOnly && c.model.isProgram {
 			continue
 		}
 		c.part.Store(&law)

@@ -39,6 +39,7 @@ func (s *search) try(spec Spec) result {
 
 	select {
 	case r := <-done:
+		s.impl.hung = s.impl.hung || c.timedOut.Load()
 		return r
 	case <-c.timer.C:
 		s.impl.hung = true
@@ -110,10 +111,12 @@ func (c *Case) build(set *impls.Set) (impls.Memory, error) {
 	switch {
 	case impls.IsRefusal(err):
 		return nil, err
+	case c.model.isProgram:
+		c.WantNoError(err)
 	case err != nil:
 		c.Failf("the builder failed: %v (to decline a set, wrap impls.ErrUnsupported)", err)
 	case memory == nil:
 		c.Failf("the builder returned neither a memory nor an error")
 	}
-	return memory, nil
+	return c.model.withOutcomes(memory, set), nil
 }

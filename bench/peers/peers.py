@@ -1,11 +1,10 @@
-"""Times one NumPy or faiss peer, for python_test.go.
+"""The NumPy and faiss peers, as programs for package impls/external.
 
-    peers.py PEER                   prints the peer's version and build, or fails if it is missing
-    peers.py PEER DIR A n BATCH     reads DIR/words and DIR/queries, writes DIR/answers, and prints ns a query
-
-The files are little-endian uint16. Encoding queries and decoding answers are off the clock.
+    peers.py PEER              speaks the protocol; encoding queries and decoding answers are off its clock
+    peers.py PEER --version    prints the peer's version and build, or fails if it is missing
 """
 import ctypes
+import json
 import os
 import sys
 import time
@@ -13,7 +12,7 @@ import time
 os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 import numpy as np
 
-ERASED = 0xFFFF
+ERASED = -1
 F = np.float32
 
 
@@ -104,17 +103,23 @@ def describe(peer):
     return f"NumPy {np.__version__}, {blas.openblas_get_config().decode()}"
 
 
-def race(peer, folder, alphabet, length, batch):
-    words, queries = (np.fromfile(f"{folder}/{name}", "<u2").reshape(-1, length) for name in ("words", "queries"))
-    encode, answer, decode = PEERS[peer](words, alphabet)
-    batches = [encode(queries[i:i + batch]) for i in range(0, min(len(queries), 16 * batch) - batch + 1, batch)]
-    decode(answer(batches[0])).astype("<u2").tofile(f"{folder}/answers")
-    done, start = 0, time.perf_counter()
-    while time.perf_counter() - start < 0.3:
-        done += 1
-        answer(batches[done % len(batches)])
-    return (time.perf_counter() - start) * 1e9 / (done * batch)
+def serve(peer):
+    for line in sys.stdin:
+        request = json.loads(line)
+        if request["op"] == "store":
+            encode, answer, decode = PEERS[peer](np.array(request["words"], np.int32), request["alphabet"])
+            reply = {}
+        else:
+            queries = encode(np.array(request["queries"], np.int32))
+            start = time.perf_counter()
+            states = answer(queries)
+            seconds = time.perf_counter() - start
+            reply = {"answers": decode(states).astype(np.int32).tolist(), "seconds": seconds}
+        print(json.dumps(reply), flush=True)
 
 
 if __name__ == "__main__":
-    print(race(*sys.argv[1:3], *map(int, sys.argv[3:])) if len(sys.argv) > 2 else describe(sys.argv[1]))
+    if sys.argv[2:] == ["--version"]:
+        print(describe(sys.argv[1]))
+    else:
+        serve(sys.argv[1])

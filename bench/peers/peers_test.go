@@ -57,13 +57,13 @@ func BenchmarkRetrieve(b *testing.B) {
 func BenchmarkBatch(b *testing.B) {
 	suite("index", []bench.Guest{maps}, workload.Workload{Model: "ml", Set: million, Queries: one(workload.Erase(4)), Batch: 4096}).Batch(b)
 	suite("bitpacked", nil, lecture).Batch(b)
-	script{"numpy-matrix", true}.race(b, lecture)
-	script{"numpy-overlap", true}.race(b, lecture)
+	script{name: "numpy-matrix", exact: true}.race(b, lecture)
+	script{name: "numpy-overlap", exact: true}.race(b, lecture)
 	suite("bitpacked", nil, cliques).Batch(b)
-	script{"numpy", true}.race(b, cliques)
+	script{name: "numpy", exact: true}.race(b, cliques)
 	suite("bitpacked index", []bench.Guest{exact("nearest", "popcount", newPopcountLoop)}, codes).Batch(b)
-	script{"faiss-flat", true}.race(b, codes)
-	script{"faiss-multihash", false}.race(b, codes)
+	script{name: "faiss-flat", exact: true}.race(b, codes)
+	script{name: "faiss-multihash"}.race(b, codes)
 }
 
 func BenchmarkStore(b *testing.B) {

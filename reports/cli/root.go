@@ -24,7 +24,7 @@ const (
 )
 
 // errNegative ends a subcommand that has already printed its answer, a
-// regression or no match, with exit code 1 and no further message.
+// regression, a broken law or no match, with exit code 1 and no further message.
 var errNegative = errors.New("negative answer")
 
 // errInconclusive is the same for a comparison that neither passed nor found a regression, with exit code 3.
@@ -37,6 +37,7 @@ func subcommands() []*cobra.Command {
 		newRecall(),
 		newTheory(),
 		newEval(),
+		newCheck(),
 		newReproduce(),
 	}
 }
@@ -48,8 +49,8 @@ func Main() {
 }
 
 // Run executes a command line, without the program's name, and returns its
-// exit code: 0 for success, 1 for a regression or no match, 2 for an error, 3 for
-// an inconclusive comparison.
+// exit code: 0 for success, 1 for a regression, a broken law or no match, 2 for an
+// error, 3 for an inconclusive comparison.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
@@ -93,7 +94,7 @@ func newRoot() *cobra.Command {
 		Short: "Evaluate associative memories and judge their benchmarks",
 		Long: `Evaluate associative memories and judge their benchmarks.
 
-Exit 0 is success, 1 a regression or no match, 2 an error, 3 an inconclusive comparison.`,
+Exit 0 is success, 1 a regression, a broken law or no match, 2 an error, 3 an inconclusive comparison.`,
 		Example:       "  mlam theory --alphabet 256 --length 8 --count 15000 --erased 4",
 		Version:       version(),
 		SilenceErrors: true,

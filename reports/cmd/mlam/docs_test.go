@@ -130,9 +130,9 @@ func TestImportsStayLight(t *testing.T) {
 		}
 		return strings.Fields(string(out))
 	}
-	for _, pkg := range linked("./reports/cmd/mlam", "{{.ImportPath}}") {
+	for _, pkg := range linked("./reports/eval", "{{.ImportPath}}") {
 		if pkg == "testing" || pkg == "pgregory.net/rapid" {
-			t.Errorf("the command links %s", pkg)
+			t.Errorf("package eval links %s", pkg)
 		}
 	}
 	allowed := []string{"github.com/mlam/mlam", "golang.org/x/sys", "gonum.org/v1/gonum"}
