@@ -1,127 +1,51 @@
 package gbnn
 
 import (
-	"math/bits"
+	"sync"
+	"unsafe"
 
 	"github.com/mlam/mlam/impls"
-	"github.com/mlam/mlam/impls/internal/heap"
-	"github.com/mlam/mlam/impls/internal/packed"
 )
 
 // NewBitpacked stores each neuron's edges as a row of bits. A step reads only
 // the rows of active neurons, and combines them 64 neurons at a time.
 func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Network, error) {
-	return newNetwork(set, o, options, newBitGraph)
+	return newNetwork(set, o, options, newBitpacked)
 }
 
-// In a bitGraph, a vector has a bit for each neuron, cluster after cluster. A
-// cluster takes whole limbs or, if it is narrow, a power-of-two part of one. A
-// neuron's row is such a vector, less the whole limbs of its own cluster:
-//
-//	a neuron of cluster 1:  |cluster 0|cluster 2|cluster 3| …
-type bitGraph struct {
-	impls.Shape
-	width    int // bits that a cluster takes
-	own      int // whole limbs that it takes
-	limbs    int // of a vector
-	rows     []uint64
-	all      []uint64 // the neurons that exist
-	useful   []uint64 // those that have an edge to every other cluster
-	clusters []extent
+type bitpacked struct {
+	*bitGraph
+	config  *config
+	vectors sync.Pool // of *bitVector
 }
 
-// An extent is the limbs that hold a cluster, and its bits in each.
-type extent struct {
-	from, to int
-	mask     uint64
-}
-
-func newBitGraph(set *impls.Set, limits impls.Limits) (graph, error) {
-	shape := set.Shape()
-	g := &bitGraph{Shape: shape, width: 1 << shape.SymbolBits()}
-	if g.width >= 64 {
-		g.own = packed.CeilDiv(g.Alphabet, 64)
-		g.width = 64 * g.own
-	}
-	if err := admitEdges(limits, shape, float64(g.Length)*float64(g.Alphabet)*float64(g.Length)*float64(g.width)/8-
-		8*float64(g.Length)*float64(g.Alphabet)*float64(g.own)); err != nil {
+func newBitpacked(set *impls.Set, c *config) (engine, error) {
+	g, err := newBitGraph(set, c)
+	if err != nil {
 		return nil, err
 	}
-	g.limbs = packed.CeilDiv(g.Length*g.width, 64)
-	g.rows = make([]uint64, g.Length*g.Alphabet*(g.limbs-g.own))
-	g.all, g.useful, g.clusters = make([]uint64, g.limbs), make([]uint64, g.limbs), make([]extent, g.Length)
-	for c := range g.clusters {
-		first := c * g.width
-		g.clusters[c] = extent{first / 64, first/64 + max(1, g.own), ^uint64(0) >> max(0, 64-g.width) << (first % 64)}
-		for a := range g.Alphabet {
-			setBit(g.all, first+a)
-		}
+	return &bitpacked{bitGraph: g, config: c, vectors: sync.Pool{New: func() any { return g.newVector() }}}, nil
+}
+
+func (b *bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	return b.retrieve(dst, query, nil)
+}
+
+func (b *bitpacked) retrieve(dst, query impls.Word, watch func(Step)) (impls.Outcome, error) {
+	if err := b.CheckQuery(dst, query); err != nil {
+		return 0, err
 	}
-	g.connect(set)
-	return g, nil
-}
-
-func (g *bitGraph) connect(set *impls.Set) {
-	type part struct {
-		limb int
-		bits uint64
+	v := b.vectors.Get().(*bitVector)
+	v.watch = watch
+	outcome := b.config.rule.retrieveFast(v, query, b.config)
+	if outcome == impls.NoMatch {
+		copy(dst, query)
+	} else {
+		copy(dst, v.answer)
 	}
-	var clique []part // the limbs of a word's vector that are not zero
-	for rank := range set.Len() {
-		clique = clique[:0]
-		for c, a := range set.Word(rank) {
-			at := c*g.width + int(a)
-			if len(clique) == 0 || clique[len(clique)-1].limb != at/64 {
-				clique = append(clique, part{limb: at / 64})
-			}
-			clique[len(clique)-1].bits |= 1 << (at % 64)
-			setBit(g.useful, at)
-		}
-		for c, a := range set.Word(rank) {
-			row, own := g.row(c, int(a)), g.clusters[c]
-			for _, p := range clique {
-				switch {
-				case p.limb < own.from:
-					row[p.limb] |= p.bits
-				case p.limb >= own.to:
-					row[p.limb-g.own] |= p.bits
-				case g.own == 0:
-					row[p.limb] |= p.bits &^ own.mask
-				}
-			}
-		}
-	}
+	v.watch = nil
+	b.vectors.Put(v)
+	return outcome, nil
 }
 
-func setBit(vector []uint64, at int) { vector[at/64] |= 1 << (at % 64) }
-
-func (g *bitGraph) row(c, a int) []uint64 {
-	size := g.limbs - g.own
-	return g.rows[(c*g.Alphabet+a)*size:][:size]
-}
-
-// inRow returns where a vector's limb, of another cluster, lies in the rows of cluster c.
-func (g *bitGraph) inRow(c, limb int) int {
-	if limb > g.clusters[c].from {
-		return limb - g.own
-	}
-	return limb
-}
-
-func (g *bitGraph) edge(c int, a impls.Symbol, d int, b impls.Symbol) bool {
-	at := d*g.width + int(b)
-	return g.row(c, int(a))[g.inRow(c, at/64)]>>(at%64)&1 == 1
-}
-
-func (g *bitGraph) edges() int { return onesCount(g.rows) / 2 }
-
-func onesCount(limbs []uint64) (count int) {
-	for _, limb := range limbs {
-		count += bits.OnesCount64(limb)
-	}
-	return count
-}
-
-func (g *bitGraph) bytes() int {
-	return heap.Of(g.rows) + heap.Of(g.all) + heap.Of(g.useful) + heap.Of(g.clusters)
-}
+func (b *bitpacked) Bytes() int { return int(unsafe.Sizeof(*b)+unsafe.Sizeof(*b.bitGraph)) + b.bytes() }

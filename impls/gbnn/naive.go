@@ -1,8 +1,8 @@
 package gbnn
 
 import (
-	"fmt"
 	"slices"
+	"unsafe"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
@@ -10,52 +10,115 @@ import (
 
 // NewNaive stores set as the definition has it: a matrix with an entry for each pair of neurons.
 func NewNaive(set *impls.Set, o Options, options ...impls.Option) (*Network, error) {
-	return newNetwork(set, o, options, newMatrix)
+	return newNetwork(set, o, options, newNaive)
 }
 
-func admitEdges(limits impls.Limits, shape impls.Shape, bytes float64) error {
-	return limits.Admit(fmt.Sprintf("a graph of %d clusters of %d neurons", shape.Length, shape.Alphabet), bytes)
+// naive is the network of §IV. Neuron a of cluster c has the number c·A + a, in the
+// matrix W and in the vector v of the neurons that are active.
+type naive struct {
+	*config
+	w []bool
 }
 
-// In a matrix, neuron a of cluster c has the number c·A + a.
-type matrix struct {
-	impls.Shape
-	neurons int
-	w       []bool
-}
-
-func newMatrix(set *impls.Set, limits impls.Limits) (graph, error) {
-	shape := set.Shape()
-	neurons := float64(shape.Length) * float64(shape.Alphabet)
-	if err := admitEdges(limits, shape, neurons*neurons); err != nil {
+func newNaive(set *impls.Set, config *config) (engine, error) {
+	neurons := float64(config.Length) * float64(config.Alphabet)
+	if err := config.admit(neurons * neurons); err != nil {
 		return nil, err
 	}
-	m := &matrix{shape, int(neurons), make([]bool, int(neurons)*int(neurons))}
+	g := &naive{config: config, w: make([]bool, int(neurons)*int(neurons))}
 	for rank := range set.Len() {
 		word := set.Word(rank)
 		for c, a := range word {
+			row := g.row(c, int(a))
 			for d, b := range word {
-				m.row(c*m.Alphabet + int(a))[d*m.Alphabet+int(b)] = c != d
+				g.cluster(row, d)[b] = c != d
 			}
 		}
 	}
-	return m, nil
+	return g, nil
 }
 
-func (m *matrix) row(neuron int) []bool { return m.w[neuron*m.neurons:][:m.neurons] }
-
-// cluster returns the part of a row or a state that belongs to cluster c.
-func (m *matrix) cluster(neurons []bool, c int) []bool { return neurons[c*m.Alphabet:][:m.Alphabet] }
-
-func (m *matrix) edge(c int, a impls.Symbol, d int, b impls.Symbol) bool {
-	return m.cluster(m.row(c*m.Alphabet+int(a)), d)[b]
+// row returns the edges of neuron a of cluster c.
+func (g *naive) row(c, a int) []bool {
+	neurons := g.Length * g.Alphabet
+	return g.w[(c*g.Alphabet+a)*neurons:][:neurons]
 }
 
-func (m *matrix) edges() int { return countBoth(m.w, m.w) / 2 }
-func (m *matrix) bytes() int { return heap.Of(m.w) }
+// cluster returns the part of a row or of a vector that belongs to cluster c.
+func (g *naive) cluster(neurons []bool, c int) []bool { return neurons[c*g.Alphabet:][:g.Alphabet] }
 
-func (m *matrix) newActivity() activity {
-	return &vector{m, make([]bool, m.neurons), make([]bool, m.neurons), make([]int, m.Alphabet)}
+func (g *naive) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	return g.retrieve(dst, query, nil)
+}
+
+func (g *naive) retrieve(dst, query impls.Word, watch func(Step)) (impls.Outcome, error) {
+	if err := g.CheckQuery(dst, query); err != nil {
+		return 0, err
+	}
+	answer, outcome := g.rule.retrieveNaive(g, query, watch)
+	if outcome == impls.NoMatch {
+		answer = query
+	}
+	copy(dst, answer)
+	return outcome, nil
+}
+
+// start activates the neurons that query shows and, if fill, all of each erased cluster.
+func (g *naive) start(query impls.Word, fill bool) []bool {
+	v := make([]bool, g.Length*g.Alphabet)
+	for c, symbol := range query {
+		cluster := g.cluster(v, c)
+		for a := range cluster {
+			cluster[a] = a == int(symbol) || fill && symbol == impls.Erased
+		}
+	}
+	return v
+}
+
+// settle takes steps until a cluster is empty, nothing changes, or it has taken the most.
+func (g *naive) settle(v []bool, step func(v []bool) []bool, most int, watch func(Step)) ([]bool, impls.Outcome) {
+	g.show(v, watch)
+	for range most {
+		last := v
+		v = step(last)
+		g.show(v, watch)
+		for c := range g.Length {
+			if !slices.Contains(g.cluster(v, c), true) {
+				return v, impls.NoMatch
+			}
+		}
+		if slices.Equal(v, last) {
+			return v, impls.Found
+		}
+	}
+	return v, impls.Capped
+}
+
+// decode takes the lowest active neuron of each cluster. A fixed point in which some has several is Ambiguous.
+func (g *naive) decode(v []bool, ended impls.Outcome) (impls.Word, impls.Outcome) {
+	word := make(impls.Word, g.Length)
+	for c := range word {
+		word[c] = impls.Symbol(slices.Index(g.cluster(v, c), true))
+	}
+	if ended == impls.Found && countBoth(v, v) > g.Length {
+		return word, impls.Ambiguous
+	}
+	return word, ended
+}
+
+func (g *naive) show(v []bool, watch func(Step)) {
+	if watch == nil {
+		return
+	}
+	step := make(Step, g.Length)
+	for c := range step {
+		for a, on := range g.cluster(v, c) {
+			if on {
+				step[c] = append(step[c], impls.Symbol(a))
+			}
+		}
+	}
+	watch(step)
 }
 
 func countBoth(active, edges []bool) (count int) {
@@ -67,77 +130,9 @@ func countBoth(active, edges []bool) (count int) {
 	return count
 }
 
-func anyBoth(active, edges []bool) bool {
-	for i, on := range active {
-		if on && edges[i] {
-			return true
-		}
-	}
-	return false
+func (g *naive) edge(c int, a impls.Symbol, d int, b impls.Symbol) bool {
+	return g.cluster(g.row(c, int(a)), d)[b]
 }
 
-type vector struct {
-	*matrix
-	active, last []bool
-	scores       []int
-}
-
-func (v *vector) start(query impls.Word, fill bool) {
-	for c, symbol := range query {
-		for a := range v.Alphabet {
-			v.cluster(v.active, c)[a] = a == int(symbol) || fill && symbol == impls.Erased
-		}
-	}
-}
-
-func (v *vector) sumOfMax() (changed, emptied bool) {
-	copy(v.last, v.active)
-	for c := range v.Length {
-		cluster := v.cluster(v.active, c)
-		for a := range cluster {
-			for d := 0; d < v.Length && cluster[a]; d++ {
-				cluster[a] = d == c || anyBoth(v.cluster(v.last, d), v.cluster(v.row(c*v.Alphabet+a), d))
-			}
-		}
-		emptied = emptied || !slices.Contains(cluster, true)
-	}
-	return !slices.Equal(v.active, v.last), emptied
-}
-
-// sumOfSum is equation (1), v ← s(W·v + γ·v), with every score doubled.
-func (v *vector) sumOfSum(doubleGamma int) (changed bool) {
-	copy(v.last, v.active)
-	for c := range v.Length {
-		for a, on := range v.cluster(v.last, c) {
-			v.scores[a] = 2 * countBoth(v.last, v.row(c*v.Alphabet+a))
-			if on {
-				v.scores[a] += doubleGamma
-			}
-		}
-		top := slices.Max(v.scores)
-		for a, score := range v.scores {
-			v.cluster(v.active, c)[a] = score == top
-		}
-	}
-	return !slices.Equal(v.active, v.last)
-}
-
-func (v *vector) lowest(dst impls.Word) (ambiguous bool) {
-	for c := range dst {
-		dst[c] = impls.Symbol(slices.Index(v.cluster(v.active, c), true))
-	}
-	return countBoth(v.active, v.active) > len(dst)
-}
-
-func (v *vector) next(c int, from impls.Symbol, clique impls.Word) impls.Symbol {
-	for a := from; int(a) < v.Alphabet; a++ {
-		joins := v.cluster(v.active, c)[a]
-		for d := 0; d < len(clique) && joins; d++ {
-			joins = v.edge(c, a, d, clique[d])
-		}
-		if joins {
-			return a
-		}
-	}
-	return impls.Erased
-}
+func (g *naive) edges() int { return countBoth(g.w, g.w) / 2 }
+func (g *naive) Bytes() int { return int(unsafe.Sizeof(*g)) + heap.Of(g.w) }

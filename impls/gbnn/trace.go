@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/describe"
 )
 
 // A Step lists, for each cluster, the neurons that are active at one moment of a retrieval.
@@ -14,15 +15,7 @@ type Step [][]impls.Symbol
 // Clique's search changes no neuron, and shows only in the outcome.
 func (n *Network) Trace(query impls.Word) ([]Step, impls.Outcome, error) {
 	var steps []Step
-	outcome, err := n.retrieve(make(impls.Word, len(query)), query, func(v activity) {
-		step := make(Step, n.shape.Length)
-		for cluster := range step {
-			for neuron := v.next(cluster, 0, nil); neuron != impls.Erased; neuron = v.next(cluster, neuron+1, nil) {
-				step[cluster] = append(step[cluster], neuron)
-			}
-		}
-		steps = append(steps, step)
-	})
+	outcome, err := n.engine.retrieve(make(impls.Word, len(query)), query, func(step Step) { steps = append(steps, step) })
 	return steps, outcome, err
 }
 
@@ -74,11 +67,10 @@ func (s Step) overlap(word impls.Word) float64 {
 // Edge reports whether some stored word has symbol a at position c and symbol b
 // at another position d. All four must be within the shape.
 func (n *Network) Edge(c int, a impls.Symbol, d int, b impls.Symbol) bool {
-	return c != d && n.graph.edge(c, a, d, b)
+	return c != d && n.engine.edge(c, a, d, b)
 }
 
 // Density returns the share of the C(n, 2)·A² possible edges that are present.
 func (n *Network) Density() float64 {
-	clusters, neurons := float64(n.shape.Length), float64(n.shape.Alphabet)
-	return float64(n.graph.edges()) / max(1, clusters*(clusters-1)/2*neurons*neurons)
+	return float64(n.engine.edges()) / max(1, possibleEdges(describe.SizeOf(n.shape, 0)))
 }

@@ -2,9 +2,14 @@ package hopfield
 
 import (
 	"math"
+	"slices"
+	"sync"
+	"unsafe"
 
 	"github.com/mlam/mlam/impls"
-	"github.com/mlam/mlam/impls/internal/kernel"
+	"github.com/mlam/mlam/impls/internal/heap"
+	"github.com/mlam/mlam/impls/internal/packed"
+	"github.com/mlam/mlam/impls/internal/stopping"
 )
 
 // NewBitpacked stores set in the cheaper of two forms. With few patterns it keeps
@@ -12,38 +17,171 @@ import (
 // with real weights, it keeps a matrix, and a step reads only the rows of the
 // neurons that flipped.
 func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Network, error) {
-	return newNetwork(set, o, options, func(n *Network, set *impls.Set) (synapses, error) {
-		switch m := set.Len(); {
-		case o.Rule == Storkey || o.Rule == Projection:
-			return learnReal(n, set)
-		case o.Rule == Dense || !n.matrixIsCheaper(m):
-			return learnPatternBits(n, set)
-		case m <= math.MaxInt16:
-			return learnShortMatrix(n, set), nil
-		default:
-			return &realMatrix{neurons: n.neurons, weights: hebbSums[float64](n, set, n.neurons)}, nil
-		}
-	})
+	return newNetwork(set, o, options, newBitpacked)
 }
 
-// matrixIsCheaper weighs time against memory. The matrix is the faster from about
-// m = N on, and the smaller from m = 7·N, or 28·N once its weights are long. One
-// neuron at a time, or without vector code, overlaps fall behind sooner.
-func (n *Network) matrixIsCheaper(m int) bool {
-	const tiny = 16
-	weightBytes := 2
-	if m > math.MaxInt16 {
-		weightBytes = 8
+// bitpacked is the dynamics on states of bits.
+type bitpacked struct {
+	*config
+	codec    packed.Codec
+	order    []int // of an asynchronous sweep
+	synapses synapses
+	runs     sync.Pool // of *run
+}
+
+// synapses are what the fast form of a rule makes of the patterns.
+type synapses interface {
+	newFields() fields
+	bytes() int
+}
+
+// fields give the input to each neuron in one state. They serve one goroutine.
+type fields interface {
+	// observe takes the state, which stays as it is until the next call. If it is
+	// fresh, it has nothing to do with the one before.
+	observe(state *spins, fresh bool)
+	// field returns hᵢ. At temperature 0, it need only have the sign of hᵢ.
+	field(i int) float64
+	// signs sets bit i of up to whether hᵢ ≥ 0. Bits past the last neuron may be anything.
+	signs(up []uint64)
+	energy() float64
+}
+
+func newBitpacked(set *impls.Set, c *config) (engine, error) {
+	s, err := rules[c.Rule].learnFast(set, c)
+	if err != nil {
+		return nil, err
 	}
-	switch {
-	case n.admitMatrix(float64(weightBytes)) != nil:
-		return false
-	case n.neurons <= tiny:
-		return true
-	case n.options.Async || n.options.Temperature > 0:
-		return 3*m >= 2*n.neurons
-	case !kernel.Vectorised():
-		return m >= 2*n.neurons
+	b := &bitpacked{config: c, codec: packed.NewCodec(c.shape), order: c.sweepOrder(), synapses: s}
+	b.runs.New = func() any { return b.newRun() }
+	return b, nil
+}
+
+func (b *bitpacked) weights() (weights, bool) {
+	w, ok := b.synapses.(weights)
+	return w, ok
+}
+
+func (b *bitpacked) Bytes() int {
+	return int(unsafe.Sizeof(*b)) + heap.Of(b.order) + b.synapses.bytes()
+}
+
+func (b *bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	return b.retrieve(dst, query, nil)
+}
+
+func (b *bitpacked) retrieve(dst, query impls.Word, watch func(Step)) (impls.Outcome, error) {
+	if err := b.codec.CheckQuery(dst, query); err != nil {
+		return 0, err
 	}
-	return m >= 2*weightBytes*n.neurons
+	r := b.runs.Get().(*run)
+	defer b.runs.Put(r)
+	r.start(query)
+	if watch != nil {
+		watch(r.snapshot(slices.Clone(query)))
+	}
+	outcome := r.settle(watch)
+	decoded := r.state.decode(&b.codec, dst)
+	if outcome == impls.Found && !decoded {
+		return impls.Undecodable, nil
+	}
+	return outcome, nil
+}
+
+// A run is the working space of one retrieval.
+type run struct {
+	*bitpacked
+	fields
+	state spins
+	free  []uint64 // the neurons that a step updates
+	next  []uint64
+	stop  stopping.Rule[uint64]
+	noise noise
+}
+
+func (b *bitpacked) newRun() *run {
+	limbs, state := limbsFor(b.neurons), newSpins(b.neurons)
+	return &run{
+		bitpacked: b, fields: b.synapses.newFields(), state: state,
+		free: heap.Scratch[uint64](limbs), next: heap.Scratch[uint64](limbs),
+		stop: stopping.New[uint64](len(state.both), b.steps()),
+	}
+}
+
+func (r *run) start(query impls.Word) {
+	r.state.encode(&r.codec, query)
+	for j, known := range r.state.on {
+		r.free[j] = existing(r.neurons, j)
+		if r.Clamp {
+			r.free[j] &^= known
+		}
+	}
+	r.noise = newNoise(r.Seed)
+	r.stop.Start(r.state.both)
+	r.observe(&r.state, true)
+}
+
+// settle takes steps until the stopping rule applies. Above temperature 0, no state is final.
+func (r *run) settle(watch func(Step)) impls.Outcome {
+	for range r.steps() {
+		if r.Async {
+			r.sweep()
+		} else {
+			r.stepTogether()
+		}
+		if watch != nil {
+			word := make(impls.Word, r.shape.Length)
+			r.state.decode(&r.codec, word)
+			watch(r.snapshot(word))
+		}
+		if r.Temperature > 0 {
+			continue
+		}
+		outcome, ended := r.stop.After(r.state.both)
+		if ended {
+			return outcome
+		}
+	}
+	return impls.Capped
+}
+
+func (r *run) snapshot(word impls.Word) Step {
+	state := make(State, r.neurons)
+	r.state.unpack(state)
+	return Step{State: state, Word: word, Energy: r.energy()}
+}
+
+func (r *run) stepTogether() {
+	if r.Temperature == 0 {
+		r.signs(r.next)
+	} else {
+		setEach(r.next, r.neurons, func(i int) bool { return bit(r.free, i) == 1 && r.fires(i) })
+	}
+	for j, free := range r.free {
+		r.state.up[j] = r.state.up[j]&^free | r.next[j]&free
+		r.state.on[j] |= free
+	}
+	r.observe(&r.state, false)
+}
+
+func (r *run) sweep() {
+	for _, i := range r.order {
+		if bit(r.free, i) == 0 {
+			continue
+		}
+		was := r.state.at(i)
+		r.state.set(i, r.fires(i))
+		if r.state.at(i) != was {
+			r.observe(&r.state, false)
+		}
+	}
+}
+
+// fires decides whether neuron i becomes +1.
+func (r *run) fires(i int) bool {
+	h := r.field(i)
+	if r.Temperature == 0 {
+		return h >= 0
+	}
+	return r.noise.draw() < (1+math.Tanh(h/(float64(r.neurons)*r.Temperature)))/2
 }

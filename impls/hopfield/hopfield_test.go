@@ -56,6 +56,7 @@ func TestRunsOfTheLecturersLibrary(t *testing.T) {
 	if len(rows) != 36 {
 		t.Fatalf("read %d rows", len(rows))
 	}
+	outcomes := map[string]impls.Outcome{"fixed": impls.Found, "cycle": impls.Cycle}
 	for _, row := range rows {
 		cells := strings.Fields(row)
 		var words []impls.Word
@@ -69,8 +70,8 @@ func TestRunsOfTheLecturersLibrary(t *testing.T) {
 				t.Fatal(err)
 			}
 			first, last := steps[1].Word, steps[len(steps)-1].Word
-			if !slices.Equal(first, parseBits(cells[2])) || outcome != map[string]impls.Outcome{"fixed": impls.Found, "cycle": impls.Cycle}[cells[3]] ||
-				outcome == impls.Found && !slices.Equal(last, parseBits(cells[4])) {
+			rightEnd := outcome != impls.Found || slices.Equal(last, parseBits(cells[4]))
+			if !slices.Equal(first, parseBits(cells[2])) || outcome != outcomes[cells[3]] || !rightEnd {
 				t.Errorf("%s: got %v, and in the end %v (%v)", row, first, last, outcome)
 			}
 		}
@@ -122,6 +123,21 @@ func TestStorkeyStaysFiniteFarPastCapacity(t *testing.T) {
 		if norm := mat.Norm(weights(t, set, hopfield.Options{Rule: hopfield.Storkey}), 1); !(norm > 0) || math.IsInf(norm, 0) {
 			t.Errorf("%v: the weights have norm %v", set.Shape(), norm)
 		}
+	}
+}
+
+// With constant neurons, errors of rounding outgrow the weights, so the two forms must round alike.
+func TestBothFormsOfStorkeyLearnTheSameFarPastCapacity(t *testing.T) {
+	varying := uniform(t, 14, 12_000)
+	words := impls.NewWords(varying.Len(), 19)
+	for rank, word := range words {
+		copy(word, varying.Word(rank))
+	}
+	set := must[*impls.Set](t)(impls.NewSet(impls.Shape{Alphabet: 2, Length: 19}, words, nil))
+	o := hopfield.Options{Rule: hopfield.Storkey, Self: true}
+	want := must[*mat.SymDense](t)(must[*hopfield.Network](t)(hopfield.NewNaive(set, o)).Weights())
+	if got := weights(t, set, o); !mat.Equal(got, want) {
+		t.Errorf("got\n%.2g\nwant\n%.2g", mat.Formatted(got), mat.Formatted(want))
 	}
 }
 

@@ -1,42 +1,17 @@
 package hopfield
 
 import (
-	"math/bits"
+	"math"
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
-	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// hebbSums fills rows of stride weights with Hebb's sums: m less twice the
-// number of patterns in which two neurons differ.
-func hebbSums[W int16 | float64](n *Network, set *impls.Set, stride int) []W {
-	limbs, pattern := limbsFor(set.Len()), newSpins(n.neurons)
-	histories := make([]uint64, n.neurons*limbs) // each neuron's bit in every pattern
-	for rank := range set.Len() {
-		pattern.encode(&n.codec, set.Word(rank))
-		for i := range n.neurons {
-			histories[i*limbs+rank/64] |= uint64(bit(pattern.up, i)) << (rank % 64)
-		}
-	}
-	weights := make([]W, n.neurons*stride)
-	for i := range n.neurons {
-		for j := range i {
-			differ, other := 0, histories[j*limbs:][:limbs]
-			for k, limb := range histories[i*limbs:][:limbs] {
-				differ += bits.OnesCount64(limb ^ other[k])
-			}
-			weights[i*stride+j], weights[j*stride+i] = W(set.Len()-2*differ), W(set.Len()-2*differ)
-		}
-		if n.options.Self {
-			weights[i*stride+i] = W(set.Len())
-		}
-	}
-	return weights
-}
+// shortsPerVector is what the length of a row of a shortMatrix is a multiple of.
+const shortsPerVector = 8
 
 // A shortMatrix holds Hebb's sums of up to 32,767 patterns. It is chosen only
 // for m ≥ 2N/3 or a tiny N, so a field fits 32 bits.
@@ -45,16 +20,11 @@ type shortMatrix struct {
 	weights         []int16
 }
 
-func learnShortMatrix(n *Network, set *impls.Set) *shortMatrix {
-	stride := 8 * packed.CeilDiv(n.neurons, 8)
-	return &shortMatrix{n.neurons, stride, hebbSums[int16](n, set, stride)}
-}
-
 func (m *shortMatrix) weight(i, j int) float64 { return float64(m.weights[i*m.stride+j]) }
 func (m *shortMatrix) bytes() int              { return heap.Of(m.weights) }
 
 func (m *shortMatrix) newFields() fields {
-	return &shortFields{m, newSpins(m.neurons), make([]int32, 64*limbsFor(m.neurons))}
+	return &shortFields{shortMatrix: m, summed: newSpins(m.neurons), sums: heap.Scratch[int32](64 * limbsFor(m.neurons))}
 }
 
 type shortFields struct {
@@ -75,13 +45,49 @@ func (f *shortFields) observe(state *spins, fresh bool) {
 
 func (f *shortFields) field(i int) float64 { return float64(f.sums[i]) }
 func (f *shortFields) signs(up []uint64)   { kernel.AtLeast(up, f.sums, 0) }
+func (f *shortFields) energy() float64     { return energyOf(&f.summed, f.neurons, f.field) }
+
+// energyOf returns -½ Σᵢ Sᵢhᵢ.
+func energyOf(state *spins, neurons int, field func(i int) float64) (energy float64) {
+	for i := range neurons {
+		energy -= float64(state.at(i)) * field(i) / 2
+	}
+	return energy
+}
 
 // A realMatrix holds real weights, or sums too large for a shortMatrix, which
 // float64 keeps exactly.
 type realMatrix struct {
 	neurons int
 	weights []float64
-	zero    tolerances
+	zero    []float64 // for each neuron, the size up to which a field counts as 0; nil if the weights are exact
+}
+
+// realMatrixBits is the size of C(N, 2) real weights.
+func realMatrixBits(s describe.Size) float64 { return describe.Pairs(s.WordBits()) * 8 * realBytes }
+
+// realMatrixCost is the cost of a realMatrix that takes so many passes to learn.
+func realMatrixCost(o Options, s describe.Size, passes float64) describe.Cost {
+	const querySpeedup = 32 // it reads only the rows that changed, in vectors
+	cost := matrixCost(o, s, passes, realBytes)
+	cost.Query /= querySpeedup
+	return cost
+}
+
+// fromUpperTriangle completes a symmetric matrix of weights that have errors of rounding.
+func fromUpperTriangle(weights []float64, c *config) *realMatrix {
+	m := &realMatrix{neurons: c.neurons, weights: weights, zero: make([]float64, c.neurons)}
+	for i := range c.neurons {
+		row := m.row(i)
+		for j := range i {
+			row[j] = m.row(j)[i]
+		}
+		m.zero[i] = rounding * floats.Norm(row, 1)
+		if !c.Self {
+			row[i] = 0
+		}
+	}
+	return m
 }
 
 func (m *realMatrix) row(i int) []float64     { return m.weights[i*m.neurons:][:m.neurons] }
@@ -89,7 +95,7 @@ func (m *realMatrix) weight(i, j int) float64 { return m.row(i)[j] }
 func (m *realMatrix) bytes() int              { return heap.Of(m.weights) + heap.Of(m.zero) }
 
 func (m *realMatrix) newFields() fields {
-	return &realFields{m, newSpins(m.neurons), make([]float64, m.neurons)}
+	return &realFields{realMatrix: m, summed: newSpins(m.neurons), sums: heap.Scratch[float64](m.neurons)}
 }
 
 type realFields struct {
@@ -108,7 +114,14 @@ func (f *realFields) observe(state *spins, fresh bool) {
 	}
 }
 
-func (f *realFields) field(i int) float64 { return f.zero.round(i, f.sums[i]) }
+func (f *realFields) field(i int) float64 {
+	if f.zero != nil && math.Abs(f.sums[i]) <= f.zero[i] {
+		return 0
+	}
+	return f.sums[i]
+}
+
+func (f *realFields) energy() float64 { return energyOf(&f.summed, f.neurons, f.field) }
 
 func (f *realFields) signs(up []uint64) {
 	setEach(up, f.neurons, func(i int) bool { return f.field(i) >= 0 })

@@ -1,6 +1,10 @@
 package hopfield
 
 import (
+	"math"
+	"slices"
+	"unsafe"
+
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
 )
@@ -8,124 +12,161 @@ import (
 // NewNaive stores set as the definition has it: a full matrix, which each step
 // multiplies by the state. Under Dense it keeps the patterns.
 func NewNaive(set *impls.Set, o Options, options ...impls.Option) (*Network, error) {
-	return newNetwork(set, o, options, func(n *Network, set *impls.Set) (synapses, error) {
-		switch o.Rule {
-		case Hebb:
-			return learnHebb(n, set)
-		case Dense:
-			return learnPatterns(n, set)
-		default:
-			w, err := learnReal(n, set)
-			return &matrix[float64, float64]{n.neurons, w.weights, w.zero}, err
-		}
-	})
+	return newNetwork(set, o, options, newNaive)
 }
 
-// A matrix holds weights of type W, and adds them up in type Sum.
-type matrix[W int32 | float64, Sum int64 | float64] struct {
-	neurons int
-	weights []W
-	zero    tolerances
+// naive is the network of the lecture.
+type naive struct {
+	*config
+	learned learned
+	order   []int // in which a step visits the neurons, if it is asynchronous
 }
 
-// learnHebb computes the paper's Mᵢⱼ = Σ w(i)·w(j), over the words w.
-func learnHebb(n *Network, set *impls.Set) (synapses, error) {
-	if err := n.admitMatrix(4); err != nil {
+// learned is what the naive form of a rule makes of the patterns.
+type learned interface {
+	// fields returns the field hᵢ on each neuron i, for as long as the state stays as it is.
+	fields(State) func(i int) float64
+	energy(State) float64
+	bytes() int
+}
+
+func newNaive(set *impls.Set, c *config) (engine, error) {
+	l, err := rules[c.Rule].learnNaive(set, c)
+	if err != nil {
 		return nil, err
 	}
-	m := &matrix[int32, int64]{neurons: n.neurons, weights: make([]int32, n.neurons*n.neurons)}
-	for rank := range set.Len() {
-		pattern := Encode(set.Shape(), set.Word(rank))
-		for i, post := range pattern {
-			row := m.row(i)
-			for j, pre := range pattern {
-				row[j] += int32(post * pre)
-			}
+	return &naive{config: c, learned: l, order: c.sweepOrder()}, nil
+}
+
+func (n *naive) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	return n.retrieve(dst, query, nil)
+}
+
+func (n *naive) retrieve(dst, query impls.Word, watch func(Step)) (impls.Outcome, error) {
+	if err := n.shape.CheckQuery(dst, query); err != nil {
+		return 0, err
+	}
+	state, outcome := n.settle(Encode(n.shape, query), watch)
+	copy(dst, n.decode(state))
+	if outcome == impls.Found && slices.Contains(dst, impls.Erased) {
+		return impls.Undecodable, nil
+	}
+	return outcome, nil
+}
+
+// settle takes steps until the state is that of one or two steps before. Above temperature 0, no state is final.
+func (n *naive) settle(start State, watch func(Step)) (State, impls.Outcome) {
+	var last, beforeLast State
+	state, noise := start, newNoise(n.Seed)
+	n.show(state, watch)
+	for range n.steps() {
+		beforeLast, last = last, state
+		if n.Async {
+			state = n.sweep(last, start, &noise)
+		} else {
+			state = n.step(last, start, &noise)
+		}
+		n.show(state, watch)
+		if n.Temperature == 0 && slices.Equal(state, last) {
+			return state, impls.Found
+		}
+		if n.Temperature == 0 && slices.Equal(state, beforeLast) {
+			return state, impls.Cycle
 		}
 	}
-	for i := 0; i < n.neurons && !n.options.Self; i++ {
-		m.row(i)[i] = 0
+	return state, impls.Capped
+}
+
+// step updates all the neurons at once.
+func (n *naive) step(state, start State, noise *noise) State {
+	next, field := slices.Clone(state), n.learned.fields(state)
+	for i := range next {
+		if !n.clamped(start, i) {
+			next[i] = n.activation(field(i), noise)
+		}
 	}
-	return m, nil
+	return next
 }
 
-func (m *matrix[W, Sum]) row(i int) []W           { return m.weights[i*m.neurons:][:m.neurons] }
-func (m *matrix[W, Sum]) weight(i, j int) float64 { return float64(m.row(i)[j]) }
-func (m *matrix[W, Sum]) bytes() int              { return heap.Of(m.weights) + heap.Of(m.zero) }
-func (m *matrix[W, Sum]) newFields() fields       { return &product[W, Sum]{m, make(State, m.neurons)} }
-
-// A product is a matrix times a state.
-type product[W int32 | float64, Sum int64 | float64] struct {
-	*matrix[W, Sum]
-	state State
-}
-
-func (p *product[W, Sum]) observe(state *spins, _ bool) { state.unpack(p.state) }
-
-func (p *product[W, Sum]) field(i int) float64 {
-	var sum Sum
-	row := p.row(i)[:len(p.state)]
-	for j, value := range p.state {
-		sum += Sum(row[j]) * Sum(value)
+// sweep updates one neuron at a time, and each sees the changes before it.
+func (n *naive) sweep(state, start State, noise *noise) State {
+	state = slices.Clone(state)
+	field := n.learned.fields(state)
+	for _, i := range n.order {
+		if n.clamped(start, i) {
+			continue
+		}
+		value := n.activation(field(i), noise)
+		if value != state[i] {
+			state[i] = value
+			field = n.learned.fields(state)
+		}
 	}
-	return p.zero.round(i, float64(sum))
+	return state
 }
 
-func (p *product[W, Sum]) signs(up []uint64) {
-	setEach(up, p.neurons, func(i int) bool { return p.field(i) >= 0 })
-}
+func (n *naive) clamped(start State, i int) bool { return n.Clamp && start[i] != 0 }
 
-// patterns is a dense memory, which has no weights.
-type patterns struct {
-	states []State
-	degree degree
-}
-
-func learnPatterns(n *Network, set *impls.Set) (synapses, error) {
-	if err := n.admit("the list of patterns", float64(set.Len())*float64(n.neurons+24)); err != nil {
-		return nil, err
+// activation is sign(h), with sign(0) = +1. Above temperature 0, it is +1 with probability ½(1 + tanh(h/(N·T))).
+func (n *naive) activation(h float64, noise *noise) int8 {
+	fires := h >= 0
+	if n.Temperature > 0 {
+		fires = noise.draw() < (1+math.Tanh(h/(float64(n.neurons)*n.Temperature)))/2
 	}
-	p := &patterns{make([]State, set.Len()), n.options.degree()}
-	all := make(State, 0, set.Len()*n.neurons)
-	for rank := range p.states {
-		all = append(all, Encode(set.Shape(), set.Word(rank))...)
-		p.states[rank] = all[rank*n.neurons:]
+	if fires {
+		return +1
 	}
-	return p, nil
+	return -1
 }
 
-func (p *patterns) weight(int, int) float64 { return 0 }
-func (p *patterns) bytes() int              { return heap.Of(p.states) + heap.Of(p.states[0]) }
+// A State has +1, -1 or 0 for each neuron.
+type State []int8
 
-func (p *patterns) newFields() fields {
-	neurons := len(p.states[0])
-	return &patternFields{p, make(State, neurons), make([]int32, len(p.states)), newDenseSum(p.degree, neurons, len(p.states))}
+// Encode returns the state that stands for a word or a query of the shape.
+func Encode(shape impls.Shape, word impls.Word) State {
+	width := shape.SymbolBits()
+	state := make(State, len(word)*width)
+	for position, symbol := range word {
+		for bit := 0; bit < width && symbol != impls.Erased; bit++ {
+			state[position*width+bit] = int8(symbol>>(width-1-bit)&1)*2 - 1
+		}
+	}
+	return state
 }
 
-type patternFields struct {
-	*patterns
-	state    State
-	overlaps []int32
-	sum      *denseSum
+// dot returns the overlap Σᵢ aᵢbᵢ, not normalised.
+func dot(a, b State) (sum int) {
+	for i, value := range a {
+		sum += int(value * b[i])
+	}
+	return sum
 }
 
-func (p *patternFields) observe(state *spins, _ bool) {
-	state.unpack(p.state)
-	for rank, pattern := range p.states {
-		p.overlaps[rank] = int32(dot(pattern, p.state))
+// decode erases each symbol that has a neuron at 0, or is outside the alphabet.
+func (n *naive) decode(state State) impls.Word {
+	word, width := make(impls.Word, n.shape.Length), n.shape.SymbolBits()
+	for position := range word {
+		neurons, symbol := state[position*width:][:width], 0
+		for _, value := range neurons {
+			symbol = 2*symbol + int(value+1)/2
+		}
+		word[position] = impls.Symbol(symbol)
+		if symbol >= n.shape.Alphabet || slices.Contains(neurons, 0) {
+			word[position] = impls.Erased
+		}
+	}
+	return word
+}
+
+func (n *naive) show(state State, watch func(Step)) {
+	if watch != nil {
+		watch(Step{State: state, Word: n.decode(state), Energy: n.learned.energy(state)})
 	}
 }
 
-// field is Σ F(o + ξᵢ) - F(o - ξᵢ) over the patterns ξ, where o is the overlap without neuron i.
-func (p *patternFields) field(i int) float64 {
-	for rank, pattern := range p.states {
-		p.sum.add(int(p.overlaps[rank])-int(pattern[i]*p.state[i]), int(pattern[i]))
-	}
-	return p.sum.takeSign()
+func (n *naive) weights() (weights, bool) {
+	w, ok := n.learned.(weights)
+	return w, ok
 }
 
-func (p *patternFields) signs(up []uint64) {
-	setEach(up, len(p.state), func(i int) bool { return p.field(i) >= 0 })
-}
-
-func (p *patternFields) denseEnergy() float64 { return p.degree.energy(p.overlaps, len(p.state)) }
+func (n *naive) Bytes() int { return int(unsafe.Sizeof(*n)) + heap.Of(n.order) + n.learned.bytes() }

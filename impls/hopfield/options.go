@@ -7,25 +7,16 @@
 // sign(0) = +1. The answer is the last state, and the outcome says why the steps
 // ended. A network stores each word once and ignores the set's weights.
 //
-// The implementations share the dynamics and differ only in how they get fields.
+// Each rule is one file, with its naive form and its fast form. The naive network and
+// the fast one share only the options, their validation, and what their seed defines.
 package hopfield
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
-)
 
-// A Rule is a way to learn the patterns.
-type Rule uint8
-
-// The rules. Weights are in Hebb's units: one pattern gives wᵢⱼ = ξᵢξⱼ.
-const (
-	Hebb       Rule = iota // wᵢⱼ = Σ ξᵢξⱼ, over the patterns ξ
-	Storkey                // Hebb's, less what the weights so far already predict
-	Projection             // the pseudo-inverse: a projection on the span of the patterns
-	Dense                  // Krotov and Hopfield's: no weights, but an energy -Σ F(overlap)
+	"github.com/mlam/mlam/impls"
 )
 
 // The values of Options.Degree and Options.Steps that have names.
@@ -60,22 +51,53 @@ type Options struct {
 // Validate returns an error if the options are out of range or do not go together.
 func (o Options) Validate() error {
 	switch {
-	case o.Rule > Dense:
+	case o.Rule >= ruleCount:
 		return fmt.Errorf("unknown rule %d", o.Rule)
 	case o.Steps < 0:
 		return fmt.Errorf("steps is %d, want 1 or more", o.Steps)
 	case !(o.Temperature >= 0) || math.IsInf(o.Temperature, 0):
 		return fmt.Errorf("temperature is %v, want a finite number of 0 or more", o.Temperature)
-	case o.Rule != Dense && o.Degree != 0:
-		return errors.New("degree needs rule=dense")
-	case o.Rule != Storkey && o.RankOrder:
-		return errors.New("order needs rule=storkey: the other rules learn the same in any order")
-	case o.Rule == Dense && (o.Self || o.Temperature > 0):
-		return errors.New("rule=dense has no weights, so it takes neither self nor temperature")
-	case o.degree() != Exponential && (o.degree() < 2 || o.degree() > MaxDegree):
-		return fmt.Errorf("degree is %d, want 2 to %d, or exp", o.Degree, MaxDegree)
 	}
-	return nil
+	if err := refuseOtherRulesOptions(o); err != nil {
+		return err
+	}
+	return rules[o.Rule].check(o)
 }
 
-func (o Options) degree() degree { return degree(cmp.Or(o.Degree, DefaultDegree)) }
+func (o Options) steps() int { return cmp.Or(o.Steps, DefaultSteps) }
+
+// rounding is the relative size up to which a result counts as an error of rounding. Under real
+// weights, a field within this share of its row's Σ|w| is 0, whatever the order of its sum.
+const rounding = 1e-9
+
+// A config is a shape and valid options: all that the implementations have in common.
+type config struct {
+	Options
+	shape   impls.Shape
+	neurons int
+	limits  impls.Limits
+}
+
+func newConfig(shape impls.Shape, o Options, options []impls.Option) (*config, error) {
+	if err := o.Validate(); err != nil {
+		return nil, err
+	}
+	return &config{Options: o, shape: shape, neurons: shape.Length * shape.SymbolBits(), limits: impls.NewLimits(options...)}, nil
+}
+
+// The sizes of numbers, in bytes.
+const shortBytes, longBytes, realBytes = 2, 4, 8
+
+// admit checks the size of what a network is to learn, with its order of sweeps, against the budget.
+func (c *config) admit(what string, bytes float64) error {
+	if c.Async {
+		bytes += orderBytesPerNeuron * float64(c.neurons)
+	}
+	return c.limits.Admit(what, bytes)
+}
+
+// admitMatrix is admit for N² weights, and so many bytes besides.
+func (c *config) admitMatrix(bytesPerWeight, besides float64) error {
+	size := float64(c.neurons)
+	return c.admit(fmt.Sprintf("the weight matrix of %d neurons", c.neurons), bytesPerWeight*size*size+besides)
+}

@@ -6,10 +6,44 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/describe"
 )
 
-// orderBytesPerWord is what LearningOrder allocates: a rank and a sort key.
-const orderBytesPerWord = 16
+// A seed feeds two streams.
+const orderStream, noiseStream = 0x6F72646572, 0x68656174
+
+// What the orders allocate: an index for a neuron, and a rank and a sort key for a word.
+const orderBytesPerNeuron, orderBytesPerWord = 8, 16
+
+// Order returns the order in which every asynchronous sweep visits the neurons.
+func Order(neurons int, seed uint64) []int {
+	return rand.New(rand.NewPCG(seed, orderStream)).Perm(neurons)
+}
+
+// sweepOrder returns nil if the steps are synchronous.
+func (c *config) sweepOrder() []int {
+	if !c.Async {
+		return nil
+	}
+	return Order(c.neurons, c.Seed)
+}
+
+// noise is the random numbers of one retrieval above temperature 0.
+type noise struct{ source rand.PCG }
+
+func newNoise(seed uint64) noise { return noise{source: *rand.NewPCG(seed, noiseStream)} }
+
+// draw returns a number between 0 and 1. It is coarse, which keeps the last bits of
+// tanh, which differ between CPUs, out of a neuron's choice.
+func (n *noise) draw() float64 {
+	const bits = 24
+	return (float64(n.source.Uint64()>>(64-bits)) + 0.5) / (1 << bits)
+}
+
+// orderOption belongs to the rules that follow the LearningOrder.
+func orderOption(o *Options) ruleOption {
+	return ruleOption{Option: describe.Switch("order", &o.RankOrder, "shuffle", "rank"), given: o.RankOrder}
+}
 
 // LearningOrder returns the ranks of the words in the order in which Storkey's
 // rule learns them. Unless o.RankOrder is set, that is a shuffle which depends

@@ -18,23 +18,30 @@ import (
 // sum a neuron's bits are kept in threes, as codes that index tables of ±a±a±a.
 type patternBits struct {
 	neurons, count int
-	options        Options
+	signsSuffice   bool           // the temperature is 0
 	columns        packed.Columns // by pattern, for the overlaps
 	codes          []uint32       // by neuron, for the sums
 	rows           int            // uint32s of codes that a neuron has
 }
 
-const patternsPerRow = kernel.CodeBits * kernel.CodeCount
+const (
+	patternsPerRow = kernel.CodeBits * kernel.CodeCount
+	codeMask       = 1<<kernel.CodeBits - 1
+	codeStride     = 32 / kernel.CodeCount
+)
 
-func learnPatternBits(n *Network, set *impls.Set) (synapses, error) {
-	p := &patternBits{neurons: n.neurons, count: set.Len(), options: n.options, rows: packed.CeilDiv(set.Len(), patternsPerRow)}
-	limbs := limbsFor(n.neurons)
-	if err := n.admit("the packed patterns", packed.ColumnBytes(p.count, limbs)+4*64*float64(limbs)*float64(p.rows)); err != nil {
+// bytesPerPatternBit is a bit in the columns, and at least one in the codes.
+const bytesPerPatternBit = 2.0 / 8
+
+func newPatternBits(set *impls.Set, c *config) (*patternBits, error) {
+	p := &patternBits{neurons: c.neurons, count: set.Len(), signsSuffice: c.Temperature == 0, rows: packed.CeilDiv(set.Len(), patternsPerRow)}
+	limbs := limbsFor(c.neurons)
+	if err := c.admit("the packed patterns", packed.ColumnBytes(p.count, limbs)+longBytes*64*float64(limbs)*float64(p.rows)); err != nil {
 		return nil, err
 	}
-	pattern := newSpins(n.neurons)
+	codec, pattern := packed.NewCodec(c.shape), newSpins(c.neurons)
 	p.columns = packed.NewColumns(p.count, limbs, func(rank int) []uint64 {
-		pattern.encode(&n.codec, set.Word(rank))
+		pattern.encode(&codec, set.Word(rank))
 		return pattern.up
 	})
 	p.codes = make([]uint32, 64*limbs*p.rows+1)
@@ -59,43 +66,39 @@ func (p *patternBits) codeAt(i, row int) int {
 	return (i/kernel.CodeBand*p.rows+row)*kernel.CodeBand + i%kernel.CodeBand
 }
 
-func (p *patternBits) weight(i, j int) float64 {
-	if i == j && !p.options.Self {
-		return 0
-	}
-	differ := 0
-	for row := range p.rows {
-		differ += bits.OnesCount32(p.codes[p.codeAt(i, row)] ^ p.codes[p.codeAt(j, row)])
-	}
-	return float64(p.count - 2*differ)
-}
-
 func (p *patternBits) bytes() int { return heap.Of(p.columns.Limbs) + heap.Of(p.codes) }
 
-func (p *patternBits) newFields() fields {
+// terms are what a rule makes of the overlaps. They serve one goroutine.
+type terms interface {
+	// weigh sets the factors a and b, for neurons at ±1 if on, and else for those at 0.
+	weigh(w *weighing, overlaps []int32, on bool)
+	// exactField is the definition, for the few neurons that rounded factors leave in doubt.
+	exactField(f *overlapFields, i int) float64
+	energy(f *overlapFields) float64
+}
+
+// newOverlapFields gives the neurons at 0 the weighing of the others.
+func (p *patternBits) newOverlapFields(t terms) *overlapFields {
 	limbs, tables := limbsFor(p.neurons), packed.CeilDiv(p.count, kernel.CodeBits)
 	f := &overlapFields{
-		patternBits: p, state: newSpins(p.neurons),
+		patternBits: p, terms: t, state: newSpins(p.neurons),
 		overlaps: heap.Scratch[int32](p.columns.Stride), summedAt: heap.Scratch[int32](p.count)[:0], sums: heap.Scratch[int32](64 * limbs),
 		sure: heap.Scratch[uint64](limbs), maybe: heap.Scratch[uint64](limbs),
 		on: newWeighing(tables),
 	}
 	f.off = f.on
-	if p.options.Rule == Dense {
-		f.off, f.exact = newWeighing(tables), newDenseSum(p.options.degree(), p.neurons, p.count)
-	}
 	return f
 }
 
 type overlapFields struct {
 	*patternBits
+	terms       terms
 	state       spins
 	overlaps    []int32
-	on, off     *weighing // for neurons at ±1, and at 0; under Hebb they are one
+	on, off     *weighing // for neurons at ±1, and at 0; they may be one
 	sums        []int32
-	summedAt    []int32 // under Hebb, the overlaps that sums are exact for, if any
+	summedAt    []int32 // the overlaps that sums are exact for, if any
 	sure, maybe []uint64
-	exact       *denseSum // under Dense
 }
 
 // fewFlips are cheaper to add to the overlaps, for each limb of the state, than to count afresh.
@@ -119,10 +122,7 @@ func (f *overlapFields) observe(state *spins, fresh bool) {
 		return
 	}
 	f.state.copy(state)
-	on := 0
-	for _, limb := range state.on {
-		on += bits.OnesCount64(limb)
-	}
+	on := state.countOn()
 	var distances kernel.Distances
 	for from := 0; from < f.count; from += kernel.Block {
 		f.columns.FirstCloser(&distances, state.up, state.on, 0, on+1, from, from+1)
@@ -140,39 +140,23 @@ func (f *overlapFields) field(i int) float64 {
 	for row, tables := 0, w.tables; len(tables) > 0; row++ {
 		code, count := f.codes[f.codeAt(i, row)], min(len(tables), kernel.CodeCount)
 		for t := range tables[:count] {
-			sum += tables[t][code&7]
-			code >>= 4
+			sum += tables[t][code&codeMask]
+			code >>= codeStride
 		}
 		tables = tables[count:]
 	}
-	if w.slack == 0 || f.exact != nil && max(sum, -sum) > w.slack {
+	if w.slack == 0 || f.signsSuffice && max(sum, -sum) > w.slack {
 		return float64(sum)
 	}
 	return f.exactField(i)
 }
 
-// exactField is the definition, for the few neurons that rounded factors leave in doubt.
-func (f *overlapFields) exactField(i int) float64 {
-	spin, hebb := f.state.at(i), 0.0
-	for rank, limb := range f.column(i) {
-		overlap, value := int(f.overlaps[rank]), xi(limb, i)
-		if !f.options.Self {
-			overlap -= value * spin
-		}
-		if f.exact != nil {
-			f.exact.add(overlap, value)
-		} else {
-			hebb += float64(overlap * value)
-		}
-	}
-	if f.exact != nil {
-		return f.exact.takeSign()
-	}
-	return hebb
-}
+func (f *overlapFields) exactField(i int) float64 { return f.terms.exactField(f, i) }
+func (f *overlapFields) energy() float64          { return f.terms.energy(f) }
 
 func (f *overlapFields) signs(up []uint64) {
-	if len(f.summedAt) > 0 && f.signsFromOldSums(up) {
+	settled := len(f.summedAt) > 0 && f.signsFromOldSums(up)
+	if settled {
 		return
 	}
 	clear(up)
@@ -197,6 +181,7 @@ func (f *overlapFields) signs(up []uint64) {
 // sums were made. No field has moved by more than the overlaps have in all, so only
 // neurons that were that close to flipping need a new one. It gives up if they are many.
 func (f *overlapFields) signsFromOldSums(up []uint64) bool {
+	const neuronsPerDoubt = 32 // with more doubts than this allows, new sums for all are cheaper
 	var drift int32
 	for rank, now := range f.overlaps[:len(f.summedAt)] {
 		moved := now - f.summedAt[rank]
@@ -212,7 +197,7 @@ func (f *overlapFields) signsFromOldSums(up []uint64) bool {
 		f.maybe[j] = f.state.up[j]&^f.sure[j] | f.state.on[j]&^f.state.up[j]&f.maybe[j]
 		doubts += bits.OnesCount64(f.maybe[j])
 	}
-	if doubts > f.neurons/32 {
+	if doubts > f.neurons/neuronsPerDoubt {
 		return false
 	}
 	for j, doubtful := range f.maybe {
@@ -266,8 +251,4 @@ func (f *overlapFields) decide(up []uint64, spin int, w *weighing) {
 			up[j] |= nonNegative(j, doubtful, f.exactField)
 		}
 	}
-}
-
-func (f *overlapFields) denseEnergy() float64 {
-	return f.options.degree().energy(f.overlaps[:f.count], f.neurons)
 }

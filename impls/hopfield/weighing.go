@@ -22,9 +22,6 @@ type weighing struct {
 // sumLimit bounds Σ|a| + |b|, and leaves room in 32 bits for the slack.
 const sumLimit = 1 << 29
 
-// exactLimit is the m·N up to which Hebb's factors are used as they are. Tests lower it.
-var exactLimit = sumLimit
-
 func newWeighing(tables int) *weighing {
 	return &weighing{factors: heap.Scratch[int32](tables * kernel.CodeBits), tables: heap.Scratch[kernel.Table](tables)}
 }
@@ -38,11 +35,7 @@ func (f *overlapFields) weighing(spin int) *weighing {
 	if w.current {
 		return w
 	}
-	if overlaps := f.overlaps[:f.count]; f.options.Rule == Dense {
-		w.weighDense(overlaps, f.options.degree(), spin != 0)
-	} else {
-		w.weighHebb(overlaps, f.neurons, f.options.Self)
-	}
+	f.terms.weigh(w, f.overlaps[:f.count], spin != 0)
 	for t := range w.tables {
 		three := w.factors[kernel.CodeBits*t:][:kernel.CodeBits]
 		sum, difference, third := three[1]+three[0], three[1]-three[0], three[2]
@@ -52,36 +45,6 @@ func (f *overlapFields) weighing(spin int) *weighing {
 	}
 	w.current = true
 	return w
-}
-
-// weighHebb: a is the overlap, and b = -m takes the diagonal out.
-func (w *weighing) weighHebb(overlaps []int32, neurons int, self bool) {
-	b := -1
-	if self {
-		b = 0
-	}
-	if len(overlaps) > exactLimit/(neurons+1) {
-		w.round(overlaps, func(o, _, _ float64) (_, _ float64) { return o, float64(b) })
-		return
-	}
-	copy(w.factors, overlaps)
-	w.bias, w.slack = int32(b*len(overlaps)), 0
-}
-
-// weighDense splits a pattern's term by whether ξᵢ agrees with Sᵢ. With o its whole
-// overlap, a neuron at 0 has a = F(o+1) - F(o-1). One at ±1 has, times two,
-// a = F(o+2) - F(o-2) and b = Σ 2F(o) - F(o+2) - F(o-2).
-func (w *weighing) weighDense(overlaps []int32, d degree, on bool) {
-	w.round(overlaps, func(o, lowest, top float64) (a, b float64) {
-		if d != Exponential {
-			top = max(top, -lowest)
-		}
-		if !on {
-			return d.scaled(o+1, top+1) - d.scaled(o-1, top+1), 0
-		}
-		above, below := d.scaled(o+2, top+2), d.scaled(o-2, top+2)
-		return above - below, 2*d.scaled(o, top+2) - above - below
-	})
 }
 
 // A level is the patterns that have one overlap, and their a.
@@ -104,7 +67,9 @@ func (w *weighing) round(overlaps []int32, term func(o, lowest, top float64) (a,
 	for i := range w.levels {
 		if l := &w.levels[i]; l.patterns > 0 {
 			a, b := term(float64(int(lowest)+2*i), float64(lowest), float64(top))
-			l.a, bias, total = a, bias+float64(l.patterns)*b, total+float64(l.patterns)*(math.Abs(a)+math.Abs(b))
+			l.a = a
+			bias += float64(l.patterns) * b
+			total += float64(l.patterns) * (math.Abs(a) + math.Abs(b))
 		}
 	}
 	scale := 0.0
@@ -114,6 +79,7 @@ func (w *weighing) round(overlaps []int32, term func(o, lowest, top float64) (a,
 	for rank, overlap := range overlaps {
 		w.factors[rank] = int32(w.levels[(overlap-lowest)>>1].a * scale)
 	}
-	// Each factor is off by under 1 from truncation. Floating point adds a few N/2²³ in all.
-	w.bias, w.slack = int32(bias*scale), int32(min(len(overlaps), sumLimit)+256)
+	const floatError = 256 // above the few N/2²³ that floating point adds in all
+	w.bias = int32(bias * scale)
+	w.slack = int32(min(len(overlaps), sumLimit) + floatError) // truncation puts each factor off by under 1
 }

@@ -3,6 +3,10 @@ package theory
 import (
 	"math"
 	"math/big"
+
+	"github.com/mlam/mlam/impls/describe"
+	"github.com/mlam/mlam/impls/gbnn"
+	"github.com/mlam/mlam/impls/hopfield"
 )
 
 // Entropy returns H = log₂C(Aⁿ, m), the fewest bits that can hold the set.
@@ -48,20 +52,25 @@ func (e Ensemble) ListBits() float64 {
 }
 
 // HopfieldBits returns C(N, 2)·log₂(m + 1): a Hebb sum takes one of m + 1 values.
-func (e Ensemble) HopfieldBits() float64 { return pairs(e.Neurons()) * math.Log2(float64(e.count)+1) }
+func (e Ensemble) HopfieldBits() float64 { return modelBits(e, hopfield.Model, hopfield.Options{}) }
 
 // RealWeightBits returns C(N, 2)·64, for the rules whose weights are real numbers.
-func (e Ensemble) RealWeightBits() float64 { return pairs(e.Neurons()) * 64 }
-
-// PatternBits returns m·N, for a dense memory, which keeps its patterns.
-func (e Ensemble) PatternBits() float64 { return float64(e.count) * float64(e.Neurons()) }
-
-// GBNNBits returns C(n, 2)·A², a bit for each possible edge.
-func (e Ensemble) GBNNBits() float64 {
-	return pairs(e.shape.Length) * float64(e.shape.Alphabet) * float64(e.shape.Alphabet)
+func (e Ensemble) RealWeightBits() float64 {
+	return modelBits(e, hopfield.Model, hopfield.Options{Rule: hopfield.Projection})
 }
 
-func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
+// PatternBits returns m·N, for a dense memory, which keeps its patterns.
+func (e Ensemble) PatternBits() float64 {
+	return modelBits(e, hopfield.Model, hopfield.Options{Rule: hopfield.Dense})
+}
+
+// GBNNBits returns C(n, 2)·A², a bit for each possible edge.
+func (e Ensemble) GBNNBits() float64 { return modelBits(e, gbnn.Model, gbnn.Options{}) }
+
+func modelBits[O any](e Ensemble, model describe.Model[O], o O) float64 {
+	size := describe.Size{Alphabet: float64(e.shape.Alphabet), Length: float64(e.shape.Length), Count: float64(e.count)}
+	return model.Bits(o, size, e.Entropy())
+}
 
 // stirlingError returns ln x! - ln(√(2πx)·(x/e)ˣ), for x ≥ 1.
 func stirlingError(x float64) float64 {

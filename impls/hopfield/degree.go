@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/big"
 	"slices"
+
+	"github.com/mlam/mlam/impls/internal/heap"
 )
 
 // A degree is the function F of a dense memory: x to that power, or eˣ if Exponential.
@@ -14,7 +16,8 @@ func (d degree) scaled(x, top float64) float64 {
 	if d != Exponential {
 		return power(x/top, d)
 	}
-	if x < top-50 { // lost in any sum that has the top's term
+	const negligible = 50 // a term this far below the top's is lost in any sum that has both
+	if x < top-negligible {
 		return 0
 	}
 	return math.Exp(x - top)
@@ -60,7 +63,7 @@ type denseSum struct {
 func newDenseSum(d degree, neurons, terms int) *denseSum {
 	s := &denseSum{degree: d, neurons: neurons}
 	if d == Exponential || 2*float64(terms)*power(float64(neurons+1), d) >= 1<<62 {
-		s.counts = make([]int32, 2*neurons+1)
+		s.counts = heap.Scratch[int32](2*neurons + 1)
 	}
 	return s
 }
@@ -80,7 +83,8 @@ func (s *denseSum) add(o, xi int) {
 func (s *denseSum) takeSign() (sign float64) {
 	switch {
 	case s.counts == nil:
-		sign, s.small = float64(s.small), 0
+		sign = float64(s.small)
+		s.small = 0
 	case s.degree == Exponential:
 		sign = s.takeExponential()
 	default:
@@ -106,7 +110,8 @@ func (s *denseSum) takeExponential() (sum float64) {
 		}
 	}
 	for _, o := range s.seen {
-		if count := s.takeCount(o); count != 0 {
+		count := s.takeCount(o)
+		if count != 0 {
 			sum += float64(count) * s.degree.scaled(float64(o), float64(top))
 		}
 	}
@@ -116,7 +121,8 @@ func (s *denseSum) takeExponential() (sum float64) {
 func (s *denseSum) takePolynomial() float64 {
 	s.total.SetInt64(0)
 	for _, o := range s.seen {
-		if count := s.takeCount(o); count != 0 {
+		count := s.takeCount(o)
+		if count != 0 {
 			s.addPower(int64(count), o+1)
 			s.addPower(-int64(count), o-1)
 		}
@@ -128,7 +134,8 @@ func (s *denseSum) addPower(count int64, x int) {
 	term, spare := s.term.SetInt64(count), &s.spare
 	s.factor.SetInt64(int64(x))
 	for range s.degree {
-		term, spare = spare.Mul(term, &s.factor), term
+		spare.Mul(term, &s.factor)
+		term, spare = spare, term
 	}
 	s.total.Add(&s.total, term)
 }

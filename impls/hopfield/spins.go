@@ -3,43 +3,24 @@ package hopfield
 import (
 	"iter"
 	"math/bits"
-	"slices"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// A State has +1, -1 or 0 for each neuron.
-type State []int8
-
-// Encode returns the state that stands for a word or a query of the shape.
-func Encode(shape impls.Shape, word impls.Word) State {
-	width := shape.SymbolBits()
-	state := make(State, len(word)*width)
-	for position, symbol := range word {
-		for bit := 0; bit < width && symbol != impls.Erased; bit++ {
-			state[position*width+bit] = int8(symbol>>(width-1-bit)&1)*2 - 1
-		}
-	}
-	return state
-}
-
-// dot returns the overlap Σᵢ aᵢbᵢ, not normalised.
-func dot(a, b State) (sum int) {
-	for i, value := range a {
-		sum += int(value * b[i])
-	}
-	return sum
-}
-
 // spins is a State in bits. A neuron is 0 unless it is on, and then +1 if it is up.
-type spins struct{ up, on []uint64 }
+type spins struct {
+	up, on []uint64
+	both   []uint64 // up and then on
+}
 
 func limbsFor(neurons int) int { return packed.CeilDiv(neurons, 64) }
 
 func newSpins(neurons int) spins {
-	return spins{heap.Scratch[uint64](limbsFor(neurons)), heap.Scratch[uint64](limbsFor(neurons))}
+	limbs := limbsFor(neurons)
+	both := heap.Scratch[uint64](2 * limbs)
+	return spins{up: both[:limbs], on: both[limbs:], both: both}
 }
 
 func bit(limbs []uint64, i int) int { return int(limbs[uint(i)/64] >> (uint(i) % 64) & 1) }
@@ -55,18 +36,15 @@ func (s *spins) set(i int, up bool) {
 	}
 }
 
-func (s *spins) clear() {
-	clear(s.up)
-	clear(s.on)
-}
+func (s *spins) clear()           { clear(s.both) }
+func (s *spins) copy(from *spins) { copy(s.both, from.both) }
 
-func (s *spins) copy(from *spins) {
-	copy(s.up, from.up)
-	copy(s.on, from.on)
-}
-
-func (s *spins) equal(other *spins) bool {
-	return slices.Equal(s.up, other.up) && slices.Equal(s.on, other.on)
+// countOn counts the neurons that are not 0.
+func (s *spins) countOn() (count int) {
+	for _, limb := range s.on {
+		count += bits.OnesCount64(limb)
+	}
+	return count
 }
 
 // differences counts the neurons in which s and other differ.
@@ -82,7 +60,8 @@ func (s *spins) follow(target *spins) iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for j := range s.up {
 			for changed := s.up[j] ^ target.up[j] | (s.on[j] ^ target.on[j]); changed != 0; changed &= changed - 1 {
-				if i := 64*j + bits.TrailingZeros64(changed); !yield(i, target.at(i)-s.at(i)) {
+				i := 64*j + bits.TrailingZeros64(changed)
+				if !yield(i, target.at(i)-s.at(i)) {
 					return
 				}
 			}
@@ -94,6 +73,17 @@ func (s *spins) follow(target *spins) iter.Seq2[int, int] {
 func (s *spins) unpack(dst State) {
 	for i := range dst {
 		dst[i] = int8(s.at(i))
+	}
+}
+
+// realPatterns returns a function that writes the pattern of a rank into dst.
+func realPatterns(set *impls.Set, c *config) func(dst []float64, rank int) {
+	codec, pattern := packed.NewCodec(c.shape), newSpins(c.neurons)
+	return func(dst []float64, rank int) {
+		pattern.encode(&codec, set.Word(rank))
+		for i := range dst {
+			dst[i] = float64(pattern.at(i))
+		}
 	}
 }
 
@@ -131,8 +121,10 @@ func (s *spins) decode(c *packed.Codec, dst impls.Word) (ok bool) {
 	for position := range dst {
 		limb, shift := uint(position*c.Width)/64, uint(position*c.Width)%64
 		field := s.up[limb]>>shift | s.up[min(limb+1, uint(len(s.up)-1))]<<1<<(63-shift)
-		if dst[position] = impls.Symbol(bits.Reverse16(uint16(field)) >> (16 - c.Width)); int(dst[position]) >= c.Alphabet {
-			dst[position], ok = impls.Erased, false
+		dst[position] = impls.Symbol(bits.Reverse16(uint16(field)) >> (16 - c.Width))
+		if int(dst[position]) >= c.Alphabet {
+			dst[position] = impls.Erased
+			ok = false
 		}
 	}
 	return ok
@@ -140,3 +132,15 @@ func (s *spins) decode(c *packed.Codec, dst impls.Word) (ok bool) {
 
 // existing returns the bits of limb j that stand for neurons.
 func existing(neurons, j int) uint64 { return ^uint64(0) >> max(0, 64*(j+1)-neurons) }
+
+// setEach sets bit i of limbs to test(i), for each i below count.
+func setEach(limbs []uint64, count int, test func(i int) bool) {
+	clear(limbs)
+	for i := range count {
+		var one uint64
+		if test(i) {
+			one = 1
+		}
+		limbs[i/64] |= one << (i % 64)
+	}
+}
