@@ -19,6 +19,10 @@ type Model struct {
 	// Bits returns the model's size by formula. Entropy is that of the set, in bits.
 	Bits func(size describe.Size, entropy float64) float64
 
+	// These are as in a [describe.Model], and may be nil.
+	Neurons  func(describe.Size) float64
+	Capacity func(describe.Task) (words float64, law string)
+
 	spelling string
 }
 
@@ -38,6 +42,12 @@ func With[O any](d describe.Model[O], o O) Model {
 		Traits:   d.Traits(o),
 		Bits:     func(size describe.Size, entropy float64) float64 { return d.Bits(o, size, entropy) },
 		spelling: d.Format(o),
+	}
+	if d.Neurons != nil {
+		m.Neurons = func(size describe.Size) float64 { return d.Neurons(o, size) }
+	}
+	if d.Capacity != nil {
+		m.Capacity = func(task describe.Task) (float64, string) { return d.Capacity(o, task) }
 	}
 	for _, impl := range d.Impls {
 		m.Impls = append(m.Impls, Impl{

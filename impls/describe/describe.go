@@ -26,6 +26,20 @@ type Model[O any] struct {
 	// Bits returns the model's size by formula. Entropy is that of the set, in bits.
 	Bits   func(o O, size Size, entropy float64) float64
 	Traits func(O) Traits
+
+	// Neurons returns how many a network has. It is nil for other models.
+	Neurons func(O, Size) float64
+
+	// Capacity returns the words that the model holds by a known law, and that law's name, which is empty
+	// where there is none. It may be nil. A model that KeepsWords has equation (2) wherever it names no other.
+	Capacity func(O, Task) (words float64, law string)
+}
+
+// A Task is the setting of a capacity: uniform random words, sent with so many symbols erased and flipped.
+type Task struct {
+	impls.Shape
+	Erased, Flipped int
+	Target          float64 // the mean word error
 }
 
 // NoOptions is the O of a model that has none.
@@ -95,6 +109,8 @@ type Cost struct {
 
 	// Bytes is never more than the builder asks of its budget, so that a job can be refused before its words are read.
 	Bytes float64
+
+	Parallel bool // Query counts on more than one core, which a caller that keeps all of them busy cannot give
 }
 
 // Total returns the steps to build the memory and answer so many queries.

@@ -34,6 +34,7 @@ func Cost[O any](serial func(O, describe.Size) describe.Cost) func(O, describe.S
 		cost := serial(o, size)
 		cost.Store += stepsToWake
 		cost.Query /= cores
+		cost.Parallel = true
 		return cost
 	}
 }

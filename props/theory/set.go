@@ -16,11 +16,8 @@ const MaxForms = 1 << 33
 // Forms returns m·C(n, r), the number of ways to send a word of the set with so
 // many erasures. It may be +Inf.
 func Forms(set *impls.Set, erased int) float64 {
-	n, forms := set.Shape().Length, float64(set.Len())
-	for i := range min(erased, n-erased) {
-		forms = forms * float64(n-i) / float64(i+1)
-	}
-	return forms
+	patterns, _ := fixtures.Channel{Erased: erased}.Patterns(set.Shape())
+	return float64(set.Len()) * patterns.Count
 }
 
 // SetError returns the exact error of the ML memory on one set, when words are
@@ -35,16 +32,23 @@ func SetError(ctx context.Context, set *impls.Set, erased int) (float64, error) 
 	if forms := Forms(set, erased); forms > MaxForms {
 		return 0, fmt.Errorf("%w: the set has %.3g erased forms, and at most %.3g are enumerated", impls.ErrTooLarge, forms, float64(MaxForms))
 	}
+	fewer := min(erased, shape.Length-erased)
+	choices, _ := fixtures.Channel{Erased: fewer}.Patterns(shape)
+	return meanLoss(ctx, set, choices.All, fewer == erased)
+}
+
+// meanLoss takes lists of the positions that are erased, or else of those that are shown.
+func meanLoss(ctx context.Context, set *impls.Set, lists iter.Seq[[]int], areErased bool) (float64, error) {
 	total := 0.0
 	for rank := range set.Len() {
 		total += set.Weight(rank)
 	}
 	forms, lost, patterns := newFormTable(set), 0.0, 0.0
-	for positions := range combinations(shape.Length, min(erased, shape.Length-erased)) {
+	for positions := range lists {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		lost += forms.lostWeight(positions, len(positions) == erased) / total
+		lost += forms.lostWeight(positions, areErased) / total
 		patterns++
 	}
 	return lost / patterns, nil
@@ -127,24 +131,4 @@ func sameForm(a, b impls.Word, positions []int, areErased bool) bool {
 		return differences == a.Mismatches(b)
 	}
 	return differences == 0
-}
-
-// combinations yields each choice of k positions out of n, in one reused slice.
-func combinations(n, k int) iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		chosen := make([]int, k)
-		var choose func(next, from int) bool
-		choose = func(next, from int) bool {
-			if next == k {
-				return yield(chosen)
-			}
-			for chosen[next] = from; chosen[next] <= n-k+next; chosen[next]++ {
-				if !choose(next+1, chosen[next]+1) {
-					return false
-				}
-			}
-			return true
-		}
-		choose(0, 0)
-	}
 }

@@ -2,13 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/eval"
@@ -16,51 +15,39 @@ import (
 )
 
 type evalFlags struct {
-	shape                   impls.Shape
-	counts, erased, flipped numberList
-	models, impls           []string
-	trials                  int
-	seed                    uint64
-	memory                  byteSize
-	out                     string
-	words                   wordsFlags
+	experimentFlags
+	counts       numberList
+	trials, sets int
+	out          string
 }
 
 func newEval() *cobra.Command {
-	f := evalFlags{trials: eval.DefaultTrials, memory: impls.DefaultBudget}
+	f := evalFlags{trials: eval.DefaultTrials}
 	cmd := &cobra.Command{
-		Use:   "eval (--words FILE [--length n] | --alphabet A --length n --count m) (--erased r | --flipped k)",
+		Use:   "eval (--words FILE | --alphabet A [--set KIND]) [--length n] [--count m] (--erased r | --flipped k | --channel C)",
 		Short: "Measure each model's error, memory and time beside the ML floor",
-		Long: `Store words in each model, send stored words with symbols erased or flipped, and
-count the wrong answers. Timings aside, a row depends only on --seed and its own
+		Long: `Store words in each model, send them through a channel that damages them, and count
+the wrong answers. Timings aside, a row depends only on --seed and its own
 parameters, so a sweep can be split over machines and its --json lines concatenated.`,
 		Example: `  mlam eval --words english --length 5 --erased 2
-  mlam eval --alphabet 256 --length 4 --count 4000 --erased 2
   mlam eval --alphabet 256 --length 4 --count 2..8192:x2 --erased 1,2 --model ml --model gbnn --out sweep
-  mlam eval --alphabet 2 --length 256 --count 10..50:10 --flipped 25 --model hopfield:rule=storkey --trials 1000`,
+  mlam eval --alphabet 2 --length 256 --count 10..50:10 --flipped 10% --model hopfield:rule=storkey --trials 1000
+  mlam eval --set sparse:8 --length 256 --count 100,1000 --channel drop:4 --model nearest`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			sweep, err := f.sweep(cmd)
+			sweeps, err := f.checkedSweeps(cmd)
 			if err != nil {
 				return err
 			}
-			return runSweep(cmd, sweep, f.out)
+			return runSweeps(cmd, sweeps, f.out)
 		},
 	}
+	f.register(cmd)
 	flags := cmd.Flags()
-	flags.SortFlags = false
-	addShapeFlags(cmd, &f.shape)
-	flags.Var(&f.counts, "count", "stored words, m: "+numberListHelp)
-	flags.Var(&f.erased, "erased", "erased symbols a query, r: a list or a range")
-	flags.Var(&f.flipped, "flipped", "changed symbols a query: a list or a range")
-	flags.StringArrayVar(&f.models, "model", nil, "a `model` as name[:key=value,...]; may be repeated (default: each model)")
-	flags.StringSliceVar(&f.impls, "impl", nil, "an implementation's `name`; may be repeated (default "+eval.DefaultImpl+")")
+	flags.Var(&f.counts, "count", "stored words, m: a list or a range; with --words, the sizes of random subsets")
 	flags.Var((*integer)(&f.trials), "trials", "queries a row, unless it is cheap to ask every one")
-	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
-	flags.Var(&f.memory, "memory", "the most that one memory may hold")
+	flags.Var((*integer)(&f.sets), "sets", "random sets a row (default: enough that 10,000 queries with no error certify 1%)")
 	flags.StringVar(&f.out, "out", "", "also write CSV, Markdown and plots to this `folder`")
-	f.words.register(cmd)
-	cmd.MarkFlagsOneRequired("erased", "flipped")
 	return cmd
 }
 
@@ -79,38 +66,43 @@ func requireFlags(cmd *cobra.Command, names ...string) error {
 	return nil
 }
 
-func (f *evalFlags) sweep(cmd *cobra.Command) (eval.Sweep, error) {
-	sweep := eval.Sweep{Trials: f.trials, Seed: f.seed, Options: []impls.Option{impls.Budget(int64(f.memory))}}
-	if f.trials == 0 {
-		return sweep, errors.New("--trials is 0, want 1 or more")
-	}
-	if int64(len(f.erased))*int64(len(f.flipped)) > eval.MaxRows {
-		return sweep, fmt.Errorf("--erased and --flipped make more than %d rows", eval.MaxRows)
-	}
-	for _, erased := range f.erased.orZero() {
-		for _, flipped := range f.flipped.orZero() {
-			sweep.Channels = append(sweep.Channels, fixtures.Channel{Erased: erased, Flipped: flipped})
+// refuseZeros is for the flags whose 0 the library would take for its default.
+func refuseZeros(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flag(name); flag.Changed && strings.Trim(flag.Value.String(), "-s") == "0" {
+			return fmt.Errorf("--%s is 0, and must be above that", name)
 		}
 	}
-	sweep.Contenders = eval.Models(f.models...)
-	if f.impls != nil {
-		var named []eval.Contender
-		for _, contender := range sweep.Contenders {
-			for _, impl := range f.impls {
-				named = append(named, eval.Contender{Model: contender.Model, Impl: impl})
-			}
-		}
-		sweep.Contenders = named
-	}
-	err := f.chooseWords(cmd, &sweep)
-	return sweep, err
+	return nil
 }
 
-// runSweep prints JSON lines as they are finished, so an interrupted sweep keeps them.
-func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
+func (f *evalFlags) checkedSweeps(cmd *cobra.Command) ([]eval.Sweep, error) {
+	if err := refuseZeros(cmd, "trials", "sets"); err != nil {
+		return nil, err
+	}
+	sweeps, err := f.sweeps(cmd, f.counts == nil)
+	if err == nil && sweeps[0].Set == nil {
+		err = requireFlags(cmd, "count")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := checkRows(len(sweeps), len(f.counts), len(sweeps[0].Channels), len(sweeps[0].Contenders)); err != nil {
+		return nil, err
+	}
+	for i := range sweeps {
+		sweeps[i].Counts, sweeps[i].Trials, sweeps[i].Sets = f.counts, f.trials, f.sets
+		if err := sweeps[i].Check(); err != nil {
+			return nil, err
+		}
+	}
+	return sweeps, nil
+}
+
+// runSweeps prints JSON lines as they are finished, so an interrupted run keeps them.
+func runSweeps(cmd *cobra.Command, sweeps []eval.Sweep, out string) (err error) {
 	var output *record.Output
 	if out != "" {
-		var err error
 		output, err = record.OpenOutput(out, inputs(cmd, dataset.Files(cmd.Flag("words").Value.String())...)...)
 		if err != nil {
 			return err
@@ -118,20 +110,41 @@ func runSweep(cmd *cobra.Command, sweep eval.Sweep, out string) error {
 	}
 	bar := newProgress(cmd)
 	defer context.AfterFunc(cmd.Context(), bar.clear)() // an interrupted sweep may not return in time
-	sweep.Progress = func(done, total int) { bar.show("queries", done, total) }
-	if wantsJSON(cmd) {
-		sweep.Emit = func(row eval.Row) error {
-			bar.clear()
-			return printJSON(cmd, row)
+	var all eval.Rows
+	for i, sweep := range sweeps {
+		sweep.Progress = func(done, total int) { bar.show(partOf("queries", i, len(sweeps)), done, total) }
+		sweep.Emit = emitJSON[eval.Row](cmd, bar)
+		rows, err := sweep.Run(cmd.Context())
+		bar.clear()
+		if err != nil {
+			return err
 		}
+		all = append(all, rows...)
 	}
-	rows, err := sweep.Run(cmd.Context())
-	bar.clear()
-	if err == nil && !wantsJSON(cmd) {
-		_, err = io.WriteString(cmd.OutOrStdout(), rows.Text())
+	if !wantsJSON(cmd) {
+		_, err = io.WriteString(cmd.OutOrStdout(), all.Text())
 	}
 	if err != nil || out == "" {
 		return err
 	}
-	return output.Save(cmd.Context(), rows)
+	return output.Save(cmd.Context(), all)
+}
+
+// partOf names a stage of the progress bar that is one of several.
+func partOf(stage string, index, parts int) string {
+	if parts == 1 {
+		return stage
+	}
+	return fmt.Sprintf("%s, part %d of %d", stage, index+1, parts)
+}
+
+// emitJSON returns a function that prints a row, or nil without --json.
+func emitJSON[Row any](cmd *cobra.Command, bar *progress) func(Row) error {
+	if !wantsJSON(cmd) {
+		return nil
+	}
+	return func(row Row) error {
+		bar.clear()
+		return printJSON(cmd, row)
+	}
 }

@@ -90,10 +90,3 @@ func (l *numberList) String() string {
 }
 
 func (*numberList) Type() string { return "list" }
-
-func (l *numberList) orZero() []int {
-	if len(*l) == 0 {
-		return []int{0}
-	}
-	return *l
-}

@@ -38,6 +38,7 @@ func subcommands() []*cobra.Command {
 		newTheory(),
 		newEval(),
 		newCheck(),
+		newCapacity(),
 		newReproduce(),
 	}
 }

@@ -7,47 +7,78 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/parallel"
-	"github.com/mlam/mlam/props/theory"
 )
+
+// Work is counted in the steps of a [describe.Cost], so that every machine makes the same rows exact.
+const (
+	mostForms       = 1 << 25 // of one set under one channel that are enumerated, for a memory or a floor
+	stepsEnumerated = 1 << 30 // the most for one row
+	stepsASymbol    = 16      // to write a query, read it and judge its answer
+)
+
+// forms returns the number of ways to send a word of the whole set, or +Inf if they cannot be listed.
+func (p *point) forms(channel fixtures.Channel) float64 {
+	if p.whole == nil {
+		return math.Inf(1)
+	}
+	patterns, listed := channel.Patterns(p.Shape)
+	if !listed {
+		return math.Inf(1)
+	}
+	return patterns.Count * float64(p.count)
+}
+
+// enumerates reports whether a memory is to get every query of a channel: if
+// they are no more than the trials, or take little work.
+func (p *point) enumerates(c contender, impl candidate, channel fixtures.Channel) bool {
+	queries := p.forms(channel)
+	if queries > mostForms || c.model.Traits.Noisy {
+		return false
+	}
+	return queries <= float64(p.Trials) || queries*(impl.cost.Query+stepsASymbol*p.size().Length) <= stepsEnumerated
+}
 
 // errAnswersVary ends an enumeration: one answer to each query does not give the
 // error of a memory that answers at random.
 var errAnswersVary = errors.New("the memory gave two answers to one query")
 
-// An enumeration puts every word of a set, under every pattern of so many erasures, to a memory.
+// An enumeration puts every word of a set, under every pattern of a channel, to a memory.
 type enumeration struct {
-	set      *impls.Set
-	erased   int
-	retrieve retriever
+	*fixtures.Sample
+	channel  fixtures.Channel
+	patterns fixtures.Patterns
+	memory   impls.Memory
 	advance  func(queries int)
 
 	// One query in repeatEvery is asked again, repeats times, to see whether its answer varies.
 	repeatEvery, repeats int
 }
 
-func (st *study) newEnumeration(c Contender, retrieve retriever, erased int, advance func(int)) enumeration {
+func (p *point) newEnumeration(c contender, memory impls.Memory, channel fixtures.Channel, advance func(int)) enumeration {
 	// The catalog's memories promise one answer to a query, so a spot check will do.
 	const spotCheck, enoughRepeats = 16, 1024
-	e := enumeration{set: st.Set, erased: erased, retrieve: retrieve, advance: advance, repeatEvery: spotCheck}
+	e := enumeration{Sample: p.whole, channel: channel, memory: memory, advance: advance, repeatEvery: spotCheck}
+	e.patterns, _ = channel.Patterns(p.Shape)
 	if c.Build != nil {
 		e.repeatEvery = 1
 	}
-	e.repeats = max(1, min(st.Trials, enoughRepeats)/int(theory.Forms(st.Set, erased)))
+	e.repeats = max(1, min(p.Trials, enoughRepeats)/int(p.forms(channel)))
 	return e
 }
 
-// A weightedScore counts each query by the weight of its word.
+// A weightedScore also counts each answer by the weight of its word.
 type weightedScore struct {
 	score
-	weight, wrongWordWeight, wrongSymbolWeight float64
+	weighted counts[float64]
 }
 
 // run shares the words among a fixed number of parts and adds those in order, so
 // its sums are the same on any number of cores.
 func (e enumeration) run(ctx context.Context) (total weightedScore, err error) {
-	parts := make([]weightedScore, min(blocksAFixedSet, e.set.Len()))
+	parts := make([]weightedScore, min(partsOfAWholeSet, e.Set.Len()))
 	err = parallel.For(ctx, len(parts), func(part int) error {
 		for queries, sent := range e.blocks(part, len(parts)) {
 			if err := e.ask(ctx, queries, sent, &parts[part]); err != nil {
@@ -58,9 +89,7 @@ func (e enumeration) run(ctx context.Context) (total weightedScore, err error) {
 	})
 	for _, part := range parts {
 		total.add(part.score)
-		total.weight += part.weight
-		total.wrongWordWeight += part.wrongWordWeight
-		total.wrongSymbolWeight += part.wrongSymbolWeight
+		total.weighted.add(part.weighted)
 	}
 	return total, err
 }
@@ -70,15 +99,15 @@ func (e enumeration) run(ctx context.Context) (total weightedScore, err error) {
 func (e enumeration) blocks(first, stride int) iter.Seq2[[]impls.Word, []int] {
 	return func(yield func([]impls.Word, []int) bool) {
 		const mostQueries = 1024
-		length := e.set.Shape().Length
-		size := min(mostQueries, symbolsABlock/length, 1+int(theory.Forms(e.set, e.erased))/stride)
+		length := e.Set.Shape().Length
+		size := min(mostQueries, symbolsABlock/length, 1+int(e.patterns.Count)*e.Set.Len()/stride)
 		queries, sent := impls.NewWords(size, length), make([]int, 0, size)
-		for positions := range erasurePatterns(length, e.erased) {
-			for rank := first; rank < e.set.Len(); rank += stride {
+		for positions := range e.patterns.All {
+			for rank := first; rank < e.Set.Len(); rank += stride {
 				query := queries[len(sent)]
-				copy(query, e.set.Word(rank))
+				copy(query, e.Set.Word(rank))
 				for _, position := range positions {
-					query[position] = impls.Erased
+					query[position] = e.patterns.Symbol
 				}
 				sent = append(sent, rank)
 				if len(sent) < size {
@@ -98,63 +127,36 @@ func (e enumeration) blocks(first, stride int) iter.Seq2[[]impls.Word, []int] {
 
 // ask adds one block to a sum.
 func (e enumeration) ask(ctx context.Context, queries []impls.Word, sent []int, sum *weightedScore) error {
-	answers, each, err := answer(ctx, e.retrieve, queries)
+	got, err := retrieve(ctx, e.memory, queries)
 	if err != nil {
 		return err
 	}
-	sum.add(score{queries: int64(len(queries)), nanos: []float64{each}})
-	_, scale := math.Frexp(e.set.Weight(0)) // a power of two keeps the sums finite, and rounds nothing
-	for i, got := range answers {
-		weight, wrong := math.Ldexp(e.set.Weight(sent[i]), -scale), got.Mismatches(e.set.Word(sent[i]))
-		sum.weight += weight
-		if wrong > 0 {
-			sum.wrongWordWeight += weight
-			sum.wrongSymbolWeight += float64(weight * float64(wrong)) // the conversion forbids a fused multiply-add
-		}
+	block, j := score{nanos: []float64{got.nanosEach}}, newJudge(e.Sample, e.channel)
+	_, scale := math.Frexp(e.Set.Weight(0)) // a power of two keeps the sums finite, and rounds nothing
+	for i, answer := range got.words {
+		judged := j.judge(answer, got.outcomes[i], e.Set.Word(sent[i]))
+		block.count(judged, 1)
+		sum.weighted.count(judged, math.Ldexp(e.Set.Weight(sent[i]), -scale))
 	}
+	sum.add(block)
 	e.advance(len(queries))
-	return e.repeat(ctx, queries, answers)
+	return e.repeat(ctx, queries, got.words)
 }
 
 // repeat returns errAnswersVary unless the memory gives the same answers again.
 func (e enumeration) repeat(ctx context.Context, queries, answers []impls.Word) error {
-	again := make(impls.Word, len(queries[0]))
+	var repeated, want []impls.Word
+	for i := 0; i < len(queries); i += e.repeatEvery {
+		repeated, want = append(repeated, queries[i]), append(want, answers[i])
+	}
 	for range e.repeats {
-		for i := 0; i < len(queries); i += e.repeatEvery {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			blank(again)
-			if _, err := e.retrieve(again, queries[i]); err != nil {
-				return err
-			}
-			if !slices.Equal(again, answers[i]) {
-				return errAnswersVary
-			}
+		again, err := retrieve(ctx, e.memory, repeated)
+		if err != nil {
+			return err
+		}
+		if !slices.EqualFunc(again.words, want, slices.Equal) {
+			return errAnswersVary
 		}
 	}
 	return nil
-}
-
-// erasurePatterns yields each choice of so many positions of a word, in one reused slice.
-func erasurePatterns(length, erased int) iter.Seq[[]int] {
-	return func(yield func([]int) bool) {
-		positions := make([]int, erased)
-		for i := range positions {
-			positions[i] = i
-		}
-		for yield(positions) {
-			last := erased - 1 // the last position that can move on
-			for last >= 0 && positions[last] == length-erased+last {
-				last--
-			}
-			if last < 0 {
-				return
-			}
-			positions[last]++
-			for i := last + 1; i < erased; i++ {
-				positions[i] = positions[i-1] + 1
-			}
-		}
-	}
 }

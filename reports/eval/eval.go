@@ -1,10 +1,10 @@
 // Package eval measures how often associative memories are wrong, beside the
 // least error that any memory can reach and the fewest bits that hold the words.
 //
-// A [Sweep] sends stored words through a channel to each [Contender], ours or
-// anyone's, and gives [Rows] that write themselves as text, Markdown, CSV and
-// plots. Timings aside, a row depends only on the seed and its own parameters:
-// not on the other rows, the machine or the number of cores.
+// A [Sweep] sends words through a channel to each [Contender], ours or anyone's,
+// and gives [Rows] that write themselves as tables and plots. A [Search] finds
+// each contender's capacity. Timings aside, a row depends only on the seed and its
+// own parameters: not on the other rows, the machine or the number of cores.
 package eval
 
 import (
@@ -17,56 +17,33 @@ import (
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
-	"github.com/mlam/mlam/impls/catalog"
-	"github.com/mlam/mlam/props/theory"
 	"github.com/mlam/mlam/reports/eval/record"
 )
 
 // The defaults and limits of a Sweep.
 const (
-	DefaultImpl   = record.DefaultImpl
+	DefaultImpl   = record.DefaultImpl // left out of labels
 	DefaultTrials = 10_000
 	MaxTrials     = 1_000_000_000
 	MaxRows       = 1_000_000
 )
 
-// A Contender is a memory to measure.
-type Contender struct {
-	// Model and Impl name an entry of the catalog, where an empty Impl is
-	// DefaultImpl, or the reference if the model has none. With a
-	// Build they are only labels, and Model may be anything.
-	Model, Impl string
-
-	// Build may be called from several goroutines at once. If it fails with
-	// impls.ErrTooLarge or impls.ErrUnsupported, its rows say so and the others still run.
-	Build impls.Builder
-}
-
-// Models returns the catalog's models of these names, or with no names each of its models.
-func Models(names ...string) (contenders []Contender) {
-	if len(names) == 0 {
-		names = catalog.Models()
-	}
-	for _, name := range names {
-		contenders = append(contenders, Contender{Model: name})
-	}
-	return contenders
-}
-
 // A Sweep has a row for each count, channel and contender, nested in that order.
 type Sweep struct {
-	// Shape and Counts ask for uniform random sets, drawn afresh many times.
+	// Shape, Kind and Counts ask for random sets, drawn afresh many times. The zero Kind is uniform.
 	Shape  impls.Shape
+	Kind   fixtures.SetKind
 	Counts []int
 
-	// Set, in place of those two, is one fixed set, and SetName is what rows call it.
-	// Under erasures alone, a contender gets every possible query where that is cheap.
+	// Set, in place of Shape and Kind, gives the words, and SetName is what rows call it. With Counts, fresh
+	// subsets are stored. Without, it is stored whole, and a contender gets every possible query where that is cheap.
 	Set     *impls.Set
 	SetName string
 
 	Channels   []fixtures.Channel
 	Contenders []Contender // nil is Models()
 	Trials     int         // queries of a row that is sampled; 0 is DefaultTrials
+	Sets       int         // over which they are spread; 0 is enough that DefaultTrials with no error certify 1%
 	Seed       uint64
 	Options    []impls.Option // for the catalog's builders
 
@@ -78,12 +55,19 @@ type Sweep struct {
 	Emit func(Row) error
 }
 
+// Check returns what is wrong with the sweep, and measures nothing.
+func (s Sweep) Check() error {
+	_, err := s.resolve()
+	return err
+}
+
 // Run checks the whole sweep and then measures it on all cores.
 func (s Sweep) Run(ctx context.Context) (rows Rows, err error) {
-	if s, err = s.resolved(); err != nil {
+	e, err := s.resolve()
+	if err != nil {
 		return nil, err
 	}
-	done, total := int64(0), int64(s.Trials)*int64(s.rowCount())
+	done, total := int64(0), int64(e.Trials)*int64(e.rowCount())
 	unit := 1 + (total-1)/math.MaxInt
 	advance := func(queries int) {
 		done += int64(queries)
@@ -91,8 +75,8 @@ func (s Sweep) Run(ctx context.Context) (rows Rows, err error) {
 			s.Progress(int(done/unit), int(total/unit))
 		}
 	}
-	for _, count := range s.Counts {
-		measured, err := s.measure(ctx, count, advance)
+	for _, count := range e.Counts {
+		measured, err := e.measure(ctx, count, advance)
 		if err != nil {
 			return nil, err
 		}
@@ -106,93 +90,105 @@ func (s Sweep) Run(ctx context.Context) (rows Rows, err error) {
 	return rows, nil
 }
 
-// resolved returns the sweep with its defaults filled in, or what is wrong with it.
-func (s Sweep) resolved() (Sweep, error) {
-	if s.Set != nil {
-		if s.Shape != (impls.Shape{}) || s.Counts != nil {
-			return s, errors.New("a sweep takes a Set, or a Shape and Counts, but not both")
-		}
-		s.Shape, s.Counts, s.SetName = s.Set.Shape(), []int{s.Set.Len()}, cmp.Or(s.SetName, "given")
-	} else {
-		s.SetName = Uniform
-	}
-	if s.Contenders = slices.Clone(s.Contenders); len(s.Contenders) == 0 {
-		s.Contenders = Models()
-	}
-	for i, c := range s.Contenders {
-		if c.Build != nil {
-			s.Contenders[i].Model, s.Contenders[i].Impl = cmp.Or(c.Model, "unnamed"), cmp.Or(c.Impl, "own")
-			continue
-		}
-		model, err := catalog.Parse(c.Model)
-		if err != nil {
-			return s, err
-		}
-		usual, err := model.Impl(DefaultImpl)
-		if err != nil {
-			usual = model.Reference()
-		}
-		s.Contenders[i] = Contender{Model: model.String(), Impl: cmp.Or(c.Impl, usual.Name)}
+// An experiment is a Sweep that is checked, with its defaults filled in. Its Shape and Kind are set even if it has a Set.
+type experiment struct {
+	Sweep
+	contenders []contender
+}
+
+func (s Sweep) resolve() (experiment, error) {
+	if s.Set != nil && s.Counts == nil {
+		s.Counts = []int{s.Set.Len()}
 	}
 	s.Trials = cmp.Or(s.Trials, DefaultTrials)
-	return s, cmp.Or(s.checkImpls(), s.checkPoints())
-}
-
-// checkImpls refuses an implementation that none of its models has. Where only
-// some lack it, their rows say so.
-func (s Sweep) checkImpls() error {
-	for _, c := range s.Contenders {
-		hasIt := func(other Contender) bool {
-			return other.Impl == c.Impl && slices.Contains(catalog.Names(other.Model), c.Impl)
-		}
-		if c.Build == nil && !slices.ContainsFunc(s.Contenders, hasIt) {
-			_, err := catalog.Builder(c.Model, c.Impl)
-			return err
-		}
+	e, err := s.resolveAllButCounts()
+	if err != nil {
+		return e, err
 	}
-	return nil
-}
-
-// rowCount is a float64 because the product can pass any integer.
-func (s Sweep) rowCount() float64 {
-	return float64(len(s.Counts)) * float64(len(s.Channels)) * float64(len(s.Contenders))
-}
-
-func (s Sweep) checkPoints() error {
-	switch rows := s.rowCount(); {
-	case s.Trials < 1 || s.Trials > MaxTrials:
-		return fmt.Errorf("%d trials is outside 1 to %d", s.Trials, MaxTrials)
+	switch rows := e.rowCount(); {
+	case s.Sets > s.Trials:
+		return e, fmt.Errorf("%d sets are more than the %d trials to be spread over them", s.Sets, s.Trials)
 	case rows == 0:
-		return errors.New("a sweep needs a channel, and a set or a count")
+		return e, errors.New("a sweep needs a set or a count")
 	case rows > MaxRows:
-		return fmt.Errorf("the sweep has %.0f rows, and the limit is %d", rows, MaxRows)
+		return e, fmt.Errorf("the sweep has %.0f rows, and the limit is %d", rows, MaxRows)
 	}
-	if err := s.Shape.Validate(); err != nil {
-		return err
+	drawn := slices.DeleteFunc(slices.Clone(s.Counts), e.isWholeSet)
+	if len(drawn) == 0 {
+		return e, nil
+	}
+	return e, cmp.Or(e.Kind.Validate(e.Shape, slices.Min(drawn), e.drawBudget()), e.Kind.Validate(e.Shape, slices.Max(drawn), e.drawBudget()))
+}
+
+func (s Sweep) resolveAllButCounts() (e experiment, err error) {
+	if s.Set != nil {
+		if s.Shape != (impls.Shape{}) || s.Kind != (fixtures.SetKind{}) {
+			return e, errors.New("give a Set, or the Shape and Kind of random ones, but not both")
+		}
+		s.Shape, s.Kind = s.Set.Shape(), fixtures.Subsets(cmp.Or(s.SetName, "given"), s.Set)
+	}
+	switch {
+	case s.Trials < 1 || s.Trials > MaxTrials:
+		return e, fmt.Errorf("%d trials is outside 1 to %d", s.Trials, MaxTrials)
+	case s.Sets < 0:
+		return e, fmt.Errorf("cannot draw %d sets", s.Sets)
+	case len(s.Channels) == 0:
+		return e, errors.New("an evaluation needs a channel")
+	}
+	if _, err := s.Kind.MaxCount(s.Shape); err != nil {
+		return e, err
 	}
 	for _, channel := range s.Channels {
 		if err := channel.Validate(s.Shape); err != nil {
-			return err
+			return e, err
 		}
 	}
-	for _, count := range []int{slices.Min(s.Counts), slices.Max(s.Counts)} {
-		if _, err := theory.New(s.Shape, int64(count), 0); err != nil {
-			return err
-		}
-	}
-	if len(s.Counts) > 1 { // a set too large to draw should not wait for its turn to say so
-		_, err := s.draw(slices.Max(s.Counts), 0)
-		return err
-	}
-	return nil
+	contenders, err := resolveContenders(s.Contenders)
+	return experiment{Sweep: s, contenders: contenders}, err
 }
 
-// draw returns the set on which a seed's queries are asked. A budget below the
-// default binds only the memories, whose rows can say that they were refused.
-func (s Sweep) draw(count int, seed uint64) (*impls.Set, error) {
-	if s.Set != nil {
-		return s.Set, nil
+// rowCount is a float64 because the product can pass any integer.
+func (e experiment) rowCount() float64 {
+	return float64(len(e.Counts)) * float64(len(e.Channels)) * float64(len(e.contenders))
+}
+
+func (e experiment) isWholeSet(count int) bool { return e.Set != nil && count == e.Set.Len() }
+
+// drawBudget is never below the default. A smaller one binds only the memories, whose rows can say that they were refused.
+func (e experiment) drawBudget() impls.Option {
+	return impls.Budget(min(max(impls.DefaultBudget, impls.NewLimits(e.Options...).Budget), math.MaxInt))
+}
+
+// measure returns the rows of one count.
+func (e experiment) measure(ctx context.Context, count int, advance func(queries int)) (rows Rows, err error) {
+	p, sets := e.newPoint(count, advance), cmp.Or(e.Sets, e.usualSets(count))
+	if e.isWholeSet(count) {
+		p.whole, sets = fixtures.SampleOf(e.Set), 1
 	}
-	budget := max(impls.DefaultBudget, impls.NewLimits(s.Options...).Budget)
-	return fixtures.Uniform(s.Shape, count, seed, impls.Budget(min(budget, math.MaxInt)))
+	if err := p.findFloors(ctx); err != nil {
+		return nil, err
+	}
+	p.chooseImpls(e.Trials / sets)
+	if err := p.measureSets(ctx, sets, e.Trials); err != nil {
+		return nil, err
+	}
+	return p.rows(), nil
+}
+
+// fewestSets are enough to show how sets differ.
+const fewestSets = 8
+
+// usualSets returns as many as can be stored for about the cost of the queries.
+func (e experiment) usualSets(count int) int {
+	const (
+		fewestQueries = 16 // that pay for a set of any size
+		wordsAQuery   = 8  // that are stored in a query's time
+		symbolsAQuery = 2  // of the length, as a network's weights grow with its square
+
+		// With no error seen, 10,000 queries count as 10,000/26 independent ones, whose interval ends below 1%.
+		mostQueriesAWord = 25
+	)
+	affordable := e.Trials / max(fewestQueries, count/wordsAQuery, e.Shape.Length/symbolsAQuery)
+	certifying := int(math.Ceil(float64(e.Trials) / (1 + mostQueriesAWord*float64(count))))
+	return min(e.Trials, max(fewestSets, affordable, certifying))
 }

@@ -2,80 +2,110 @@ package eval
 
 import (
 	"context"
+	"math"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/ml"
+	"github.com/mlam/mlam/impls/parallel"
 	"github.com/mlam/mlam/props/theory"
 )
 
-// The most work that a floor may take, each about a second's.
-const (
-	formsEnumerated = 1 << 25
-	symbolsScanned  = 1 << 30
-)
+// symbolsScanned is the most that a floor may read, which is about a second's work.
+const symbolsScanned = 1 << 30
 
-// A floor is the ML error under one channel. It has no method if it costs too much.
+// A floor is the ML error under one channel. It has no method if its rule is not known or costs too much.
 type floor struct {
 	method    Method
 	value     theory.Number
 	simulated score
 }
 
-func (st *study) floor(ctx context.Context, channel fixtures.Channel) (floor, error) {
-	switch {
-	case channel.Flipped > 0 && float64(st.count)*float64(st.Shape.Length)*float64(st.Trials) > symbolsScanned:
-		return floor{}, nil
-	case channel.Flipped > 0, st.Set != nil && theory.Forms(st.Set, channel.Erased) > formsEnumerated:
-		return floor{method: Simulated}, nil
-	case st.Set != nil:
-		value, err := theory.SetError(ctx, st.Set, channel.Erased)
-		return floor{method: Enumerated, value: theory.Float(value)}, err
-	}
-	ensemble, err := theory.New(st.Shape, int64(st.count), channel.Erased)
-	if err != nil {
-		return floor{}, err
-	}
-	return floor{method: Equation, value: ensemble.MLError()}, nil
+func (p *point) findFloors(ctx context.Context) error {
+	p.floors = make([]floor, len(p.Channels))
+	return parallel.For(ctx, len(p.Channels), func(i int) (err error) {
+		p.floors[i], err = p.findFloor(ctx, p.Channels[i].Counted(p.Shape.Length))
+		return err
+	})
 }
 
-func (st *study) simulateFloors(ctx context.Context, e exam) error {
-	for i, channel := range st.Channels {
-		if st.floors[i].method != Simulated {
+func (p *point) findFloor(ctx context.Context, channel fixtures.Channel) (floor, error) {
+	patterns, _ := channel.Patterns(p.Shape)
+	forms := p.forms(channel)
+	ensemble, hasEquation := p.ensemble(channel, p.count)
+	switch {
+	case hasEquation:
+		return floor{method: Equation, value: ensemble.MLError()}, nil
+	case forms <= mostForms && channel == fixtures.Channel{Erased: channel.Erased}:
+		value, err := theory.SetError(ctx, p.Set, channel.Erased)
+		return floor{method: Enumerated, value: theory.Float(value)}, err
+	case p.whole != nil && patterns.Count == 1, forms <= mostForms && forms*float64(patterns.Size) <= symbolsScanned:
+		value, err := theory.PatternError(ctx, p.Set, patterns.All)
+		return floor{method: Enumerated, value: theory.Float(value)}, err
+	case channel.OnlyErases(), channel.Likelihood(p.Shape) != nil && p.size().Symbols()*float64(p.Trials) <= symbolsScanned:
+		return floor{method: Simulated}, nil
+	}
+	return floor{}, nil
+}
+
+// ensemble returns the setting of equation (2), if that holds: for uniform sets, wherever in a word its r symbols are lost.
+func (e experiment) ensemble(channel fixtures.Channel, count int) (ensemble theory.Ensemble, holds bool) {
+	patterns, listed := channel.Patterns(e.Shape)
+	if !listed || e.Kind != (fixtures.SetKind{}) {
+		return ensemble, false
+	}
+	ensemble, err := theory.New(e.Shape, int64(count), patterns.Size)
+	return ensemble, err == nil
+}
+
+func (p *point) simulateFloors(ctx context.Context, q querySample) error {
+	for i := range p.floors {
+		if p.floors[i].method != Simulated {
 			continue
 		}
-		retrieve, err := likeliest(e.set, channel)
+		memory, err := newLikeliest(q.Set, p.Channels[i])
 		if err != nil {
 			return err
 		}
-		result, err := e.ask(ctx, retrieve, channel, func(int) {})
+		sampled, err := q.ask(ctx, memory, p.Channels[i], func(int) {})
 		if err != nil {
 			return err
 		}
-		st.locked(func() { st.floors[i].simulated.add(result) })
+		p.locked(func() { p.floors[i].simulated.add(sampled) })
 	}
 	return nil
 }
 
-// likeliest returns the ML rule for a channel. When exactly k symbols flip, that
-// is the first word with exactly k mismatches, which need not be the nearest.
-func likeliest(set *impls.Set, channel fixtures.Channel) (retriever, error) {
-	if channel.Flipped == 0 {
-		memory, err := ml.NewBitpacked(set, impls.Budget(impls.DefaultBudget+2*int64(set.Bytes())))
-		if err != nil {
-			return nil, err
-		}
-		return memory.Retrieve, nil
+// newLikeliest returns the ML rule for a channel.
+func newLikeliest(set *impls.Set, channel fixtures.Channel) (impls.Memory, error) {
+	if channel.OnlyErases() {
+		return ml.NewBitpacked(set, impls.Budget(impls.DefaultBudget+2*int64(set.Bytes())))
 	}
-	return func(dst, query impls.Word) (impls.Outcome, error) {
-		for rank := range set.Len() {
-			if word := set.Word(rank); word.Mismatches(query) == channel.Flipped {
-				copy(dst, word)
-				return impls.Found, nil
-			}
+	return likeliest{Set: set, likelihood: channel.Likelihood(set.Shape())}, nil
+}
+
+// likeliest answers the first word w with the largest μ(w)·P(query | w).
+type likeliest struct {
+	*impls.Set
+	likelihood fixtures.Likelihood
+}
+
+func (l likeliest) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
+	best, bestPosterior := 0, math.Inf(-1)
+	for rank := range l.Len() {
+		likelihood := l.likelihood(l.Word(rank), query)
+		if math.IsInf(likelihood, -1) {
+			continue
 		}
-		return impls.NoMatch, nil
-	}, nil
+		if posterior := likelihood + math.Log(l.Weight(rank)); posterior > bestPosterior {
+			best, bestPosterior = rank, posterior
+		}
+		if likelihood == 0 { // no later word is likelier or heavier
+			break
+		}
+	}
+	copy(dst, l.Word(best))
+	return impls.Found, nil
 }
 
 func (f floor) error() *theory.Number {

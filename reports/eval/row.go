@@ -2,20 +2,24 @@ package eval
 
 import (
 	"io"
+	"math"
 
-	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/props/theory"
 	"github.com/mlam/mlam/reports/eval/record"
 )
 
-// What a sweep gives. Package record saves and draws these.
+// What a sweep and a search give. Package record saves and draws these.
 type (
 	Row    = record.Row
 	Rows   = record.Rows
 	Result = record.Result
 	Method = record.Method
 	Figure = record.Figure
+
+	CapacityRow  = record.CapacityRow
+	CapacityRows = record.CapacityRows
 )
 
 // The values of a row's Set and methods that have names.
@@ -29,24 +33,63 @@ const (
 // Read is [record.Read].
 func Read(r io.Reader) (Rows, error) { return record.Read(r) }
 
-func (st *study) row(contender, channel int) Row {
-	c, t, f := st.Contenders[contender], &st.tallies[contender][channel], st.floors[channel]
-	ensemble, _ := theory.New(st.Shape, int64(st.count), 0) // checked before the sweep began
-	row := Row{
-		Model: c.Model, Impl: c.Impl, Set: st.SetName,
-		Alphabet: st.Shape.Alphabet, Length: st.Shape.Length, Count: st.count,
-		Erased: st.Channels[channel].Erased, Flipped: st.Channels[channel].Flipped,
-		Seed: st.Seed, Trials: st.Trials, Sets: st.sets,
-		MLError: f.error(), MLMethod: f.method,
-		EntropyBits: ensemble.Entropy(),
+// rows returns one for each channel and contender.
+func (p *point) rows() (rows Rows) {
+	entropy := p.entropy()
+	for j, channel := range p.Channels {
+		counted := channel.Counted(p.Shape.Length)
+		for i, c := range p.contenders {
+			t := &p.cells[i][j].tally
+			row := Row{
+				Model: c.Model, Impl: t.impl, ImplChosen: c.Impl == "",
+				Set: p.Kind.String(), Alphabet: p.Shape.Alphabet, Length: p.Shape.Length, Count: p.count,
+				Channel: channel.String(), Erased: counted.Erased, Flipped: counted.Flipped,
+				Seed: p.Seed, Trials: p.Trials, Sets: p.sets,
+				MLError: p.floors[j].error(), MLMethod: p.floors[j].method,
+				EntropyBits: entropy.bits, EntropyIsBound: entropy.isBound, ModelBits: c.modelBits(p.size(), entropy),
+			}
+			if p.Set != nil && p.whole == nil {
+				row.SubsetOf = p.Set.Len()
+			}
+			if t.refusal != nil {
+				row.Skipped = t.refusal.Error()
+			} else {
+				row.Trials, row.Result = int(t.queries), t.result(p.Shape, p.count)
+			}
+			rows = append(rows, row)
+		}
 	}
-	if model, err := catalog.Parse(c.Model); err == nil { // a guest's may have no name
-		row.ModelBits = model.Bits(describe.SizeOf(st.Shape, st.count), row.EntropyBits)
-	}
-	if t.refusal != nil {
-		row.Skipped = t.refusal.Error()
-		return row
-	}
-	row.Trials, row.Result = int(t.queries), t.result(st.count, st.Shape.Length)
-	return row
+	return rows
 }
+
+// An entropy is that of a set: known, or bounded from above, or neither.
+type entropy struct {
+	bits           float64
+	known, isBound bool
+}
+
+// entropy gives a user's words that of uniform sets, as a bound.
+func (p *point) entropy() entropy {
+	if p.Set != nil {
+		bits, _ := theory.Entropy(fixtures.SetKind{}, p.Shape, p.count)
+		return entropy{bits: bits, isBound: true}
+	}
+	bits, known := theory.Entropy(p.Kind, p.Shape, p.count)
+	return entropy{bits: bits, known: known}
+}
+
+// modelBits is 0 if the model has no formula, or one that needs an entropy which is not to be had.
+func (c contender) modelBits(size describe.Size, h entropy) float64 {
+	if c.model.Bits == nil {
+		return 0
+	}
+	if !h.known && !h.isBound {
+		h.bits = math.NaN()
+	}
+	if bits := c.model.Bits(size, h.bits); isFinite(bits) {
+		return bits
+	}
+	return 0
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

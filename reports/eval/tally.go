@@ -2,31 +2,11 @@ package eval
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/mlam/mlam/impls"
 )
-
-// A score counts the mistakes among some queries.
-type score struct {
-	queries, wrongWords, wrongSymbols int64
-	nanos                             []float64 // a query, for each of the first blocks
-}
-
-func (s *score) add(other score) {
-	const blocksTimed = 1024
-	s.queries += other.queries
-	s.wrongWords += other.wrongWords
-	s.wrongSymbols += other.wrongSymbols
-	if len(s.nanos) < blocksTimed {
-		s.nanos = append(s.nanos, other.nanos...)
-	}
-}
-
-func (s *score) wordError() float64 { return float64(s.wrongWords) / float64(s.queries) }
-
-// medianNanos passes over the blocks that another process interrupted.
-func (s *score) medianNanos() float64 { return slices.Sorted(slices.Values(s.nanos))[len(s.nanos)/2] }
 
 // A tally sums the scores of sets. It holds integers, so their order cannot matter,
 // and of 64 bits on any machine, which is room for MaxTrials squared.
@@ -35,14 +15,18 @@ type tally struct {
 	sets, bytes                                  int64
 	wrongSquared, wrongByQueries, queriesSquared int64
 
-	enumerated *weightedScore // nil if the queries were a sample
+	enumerated *counts[float64] // nil if the queries were a sample
 
-	refusal    error // of the first set that was refused
+	impl       string // that held the first set, or else that refused
+	refusal    error  // of the first set that was refused
 	refusedSet int
 }
 
-func (t *tally) add(set score, bytes int) {
-	t.score.add(set)
+func (t *tally) addSet(index int, set score, impl string, bytes int) {
+	if index == 0 && t.refusal == nil {
+		t.impl = impl
+	}
+	t.add(set)
 	t.sets++
 	t.bytes += int64(bytes)
 	t.wrongSquared += set.wrongWords * set.wrongWords
@@ -50,29 +34,30 @@ func (t *tally) add(set score, bytes int) {
 	t.queriesSquared += set.queries * set.queries
 }
 
-func (t *tally) addEnumerated(all weightedScore, bytes int) {
-	t.add(all.score, bytes)
-	t.enumerated = &all
+func (t *tally) addEnumerated(all weightedScore, impl string, bytes int) {
+	t.addSet(0, all.score, impl, bytes)
+	t.enumerated = &all.weighted
 }
 
-// result returns what was measured on sets of so many words of a length.
-func (t *tally) result(words, length int) *Result {
-	r := &Result{Bytes: int(t.bytes / t.sets), NanosPerQuery: math.Round(10*t.medianNanos()) / 10}
-	if all := t.enumerated; all != nil {
-		r.Error, r.SymbolError = all.wrongWordWeight/all.weight, min(1, all.wrongSymbolWeight/all.weight/float64(length))
+func (t *tally) refuse(index int, by built) {
+	if t.refusal == nil || index < t.refusedSet {
+		t.impl, t.refusal, t.refusedSet = by.name, by.refusal, index
+	}
+}
+
+// result returns what was measured on sets of so many words.
+func (t *tally) result(shape impls.Shape, words int) (r *Result) {
+	if t.enumerated != nil {
+		r = t.enumerated.result(shape)
 		r.Low, r.High, r.Exact, r.ErrorMethod = r.Error, r.Error, true, Enumerated
-		return r
+	} else {
+		r = t.counts.result(shape)
+		r.Low, r.High = t.interval(words)
+		r.ErrorMethod = Simulated
 	}
-	r.Error, r.SymbolError = t.wordError(), float64(t.wrongSymbols)/float64(t.queries)/float64(length)
-	r.Low, r.High = t.interval(words)
-	r.ErrorMethod = Simulated
+	const tenths = 10
+	r.Bytes, r.NanosPerQuery, r.Batched = int(t.bytes/t.sets), math.Round(tenths*t.medianNanos())/tenths, true
 	return r
-}
-
-func (t *tally) refuse(set int, reason error) {
-	if t.refusal == nil || set < t.refusedSet {
-		t.refusal, t.refusedSet = reason, set
-	}
 }
 
 // normal975 is the normal law's 97.5th percentile.
@@ -83,12 +68,16 @@ const normal975 = 1.959963984540054
 // fail together, so it counts them as fewer independent ones.
 func (t *tally) interval(words int) (low, high float64) {
 	p, z2 := t.wordError(), normal975*normal975
-	n := float64(t.queries) / t.designEffect(words)
+	n := t.independentQueries(words)
 	// The ends are roots of a quadratic. This form gives exactly 0 at p = 0.
 	lower := func(p float64) float64 {
 		return 2 * n * p * p / (2*n*p + z2 + math.Sqrt(z2*(z2+4*n*p*(1-p))))
 	}
 	return lower(p), 1 - lower(1-p)
+}
+
+func (t *tally) independentQueries(words int) float64 {
+	return float64(t.queries) / t.designEffect(words)
 }
 
 // designEffect returns how many queries are worth one independent query.

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/props/theory"
 )
@@ -33,34 +34,45 @@ const (
 // A Row is one contender at one point of a sweep. Its JSON form is a saved
 // format: fields may be added, but none is renamed or changes its meaning.
 type Row struct {
-	Model    string `json:"model"`
-	Impl     string `json:"impl"`
-	Set      string `json:"set"`
+	Model      string `json:"model"`
+	Impl       string `json:"impl"`
+	ImplChosen bool   `json:"impl_chosen,omitempty"` // as the quickest for this row, and not by name
+
+	Set      string `json:"set"`                 // a kind of random set, or the name of the user's words
+	SubsetOf int    `json:"subset_of,omitempty"` // how many of those there are, if random subsets were stored
 	Alphabet int    `json:"alphabet"`
 	Length   int    `json:"length"`
 	Count    int    `json:"count"`
-	Erased   int    `json:"erased"`
-	Flipped  int    `json:"flipped"`
-	Seed     uint64 `json:"seed"`
-	Trials   int    `json:"trials"` // the queries that were scored; for a skipped row, those asked for
-	Sets     int    `json:"sets"`   // over which the trials were spread
+
+	// Channel is its whole name. Erased and Flipped count the random erasures and flips that it begins with.
+	Channel string `json:"channel"`
+	Erased  int    `json:"erased"`
+	Flipped int    `json:"flipped"`
+
+	Seed   uint64 `json:"seed"`
+	Trials int    `json:"trials"` // the queries that were scored; for a skipped row, those asked for
+	Sets   int    `json:"sets"`   // over which the trials were spread
 
 	// A row has a Result, or else the reason why the contender was skipped.
 	*Result
 	Skipped string `json:"skipped,omitempty"`
 
-	// MLError is the floor: the least mean error that a memory can have. Under flips it is that of
-	// a decoder that is told their exact number, and nil when the sets are too large to scan.
+	// MLError is the floor: the least mean error that a memory can have, which is that of a decoder that is
+	// told the channel. It is nil where that decoder is not known, or the sets are too large for it to scan.
 	MLError  *theory.Number `json:"ml_error,omitempty"`
 	MLMethod Method         `json:"ml_method,omitempty"`
 
-	EntropyBits float64 `json:"entropy_bits"`         // H = log₂C(Aⁿ, m)
-	ModelBits   float64 `json:"model_bits,omitempty"` // by formula; 0 for a model that the catalog does not know
+	// EntropyBits is H for the kind of set, or 0 if that is not known. For a user's words
+	// it is log₂C(Aⁿ, m), as for uniform sets, which is then only an upper bound.
+	EntropyBits    float64 `json:"entropy_bits,omitempty"`
+	EntropyIsBound bool    `json:"entropy_is_bound,omitempty"`
+
+	ModelBits float64 `json:"model_bits,omitempty"` // by formula; 0 if there is none, or it needs an H that is not known
 }
 
 // A Result is what was measured.
 type Result struct {
-	Error float64 `json:"error"` // the share of answers that were not the word sent
+	Error float64 `json:"error"` // the share of answers that were not the word sent; under unseen, of words accepted
 	Low   float64 `json:"low"`   // of its 95% interval
 	High  float64 `json:"high"`
 	Exact bool    `json:"exact"` // the memory answered every query that the channel can make
@@ -69,20 +81,50 @@ type Result struct {
 	// row is Exact, its Error is the ML floor and not a measurement.
 	ErrorMethod Method `json:"error_method,omitempty"`
 
-	SymbolError   float64 `json:"symbol_error"` // the share of all symbols that came back wrong
-	Bytes         int     `json:"bytes"`        // held, on average over the sets
-	NanosPerQuery float64 `json:"ns_per_query"` // one query at a time, while other cores are busy
+	SymbolError   float64 `json:"symbol_error"`      // the share of all symbols that came back wrong
+	Bytes         int     `json:"bytes"`             // held, on average over the sets
+	NanosPerQuery float64 `json:"ns_per_query"`      // while other cores are busy
+	Batched       bool    `json:"batched,omitempty"` // that time is of a query in a batch, and not of one alone
+
+	*Breakdown // a saved row may lack it
+}
+
+// A Breakdown tells wrong answers apart. Its first four fields are shares of all queries, and add up to the error.
+type Breakdown struct {
+	OtherWord float64 `json:"other_word"` // a stored word, but not the one sent
+	Inverted  float64 `json:"inverted"`   // a stored word with every bit flipped
+	Spurious  float64 `json:"spurious"`   // any other whole word
+	NoAnswer  float64 `json:"no_answer"`  // no match, no fixed point, or a symbol left erased
+
+	// Overlap is that of the answers with the words sent: the mean over all symbols of 1 where right, 0 where
+	// erased and -1/(A-1) where wrong. For binary words that is Σᵢ ξᵢSᵢ/N.
+	Overlap float64 `json:"overlap"`
 }
 
 // Rows are the results of one sweep or several.
 type Rows []Row
 
-// Label returns the model, and its implementation unless that is DefaultImpl.
+// Label returns the model, and its implementation if that was named and is not DefaultImpl.
 func (r Row) Label() string {
-	if r.Impl == "" || r.Impl == DefaultImpl {
+	if r.ImplChosen || r.Impl == "" || r.Impl == DefaultImpl {
 		return r.Model
 	}
 	return r.Model + "/" + r.Impl
+}
+
+// channel returns the zero Channel for a name that a later version wrote.
+func (r Row) channel() fixtures.Channel {
+	channel, _ := fixtures.ParseChannel(r.Channel)
+	return channel.Counted(r.Length)
+}
+
+// otherChannel returns the channel's name, unless Erased and Flipped say all of it.
+func (r Row) otherChannel() string {
+	channel, err := fixtures.ParseChannel(r.Channel)
+	if err == nil && channel.Counted(r.Length) == (fixtures.Channel{Erased: r.Erased, Flipped: r.Flipped}) {
+		return ""
+	}
+	return r.Channel
 }
 
 // Read returns the rows of UTF-8 JSON lines, as mlam eval --json prints them. It
@@ -111,6 +153,9 @@ func parseRow(text []byte) (row Row, err error) {
 	}
 	if row.Model == "" || row.Count < 1 || (row.Result == nil) == (row.Skipped == "") {
 		return row, errors.New(`want "model", "count", and one of "error" and "skipped"`)
+	}
+	if row.Channel == "" { // such a row knew no other channels or kinds of set
+		row.Channel, row.EntropyIsBound = fixtures.Channel{Erased: row.Erased, Flipped: row.Flipped}.String(), row.Set != Uniform
 	}
 	return row, impls.Shape{Alphabet: row.Alphabet, Length: row.Length}.Validate()
 }

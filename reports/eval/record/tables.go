@@ -38,7 +38,8 @@ func (rows Rows) sections(bodyFormat, noteFormat string, escape func(string) str
 func (rows Rows) CSV() string {
 	t := table.New("model", "impl", "set", "alphabet", "length", "count", "erased", "flipped", "seed", "trials", "sets",
 		"ml_error", "ml_method", "entropy_bits", "model_bits", "skipped",
-		"error", "low", "high", "exact", "symbol_error", "bytes", "ns_per_query", "error_method")
+		"error", "low", "high", "exact", "symbol_error", "bytes", "ns_per_query", "error_method",
+		"channel", "subset_of", "entropy_is_bound", "other_word", "inverted", "spurious", "no_answer", "overlap")
 	number := func(x float64) string { return strconv.FormatFloat(x, 'g', 10, 64) }
 	for _, r := range rows {
 		cells := []string{
@@ -46,16 +47,25 @@ func (rows Rows) CSV() string {
 			strconv.Itoa(r.Erased), strconv.Itoa(r.Flipped), strconv.FormatUint(r.Seed, 10), strconv.Itoa(r.Trials), strconv.Itoa(r.Sets),
 			r.floorText(10), string(r.MLMethod), number(r.EntropyBits), number(r.ModelBits), r.Skipped,
 		}
+		measured := make([]string, 8)
 		if r.Result != nil {
-			cells = append(cells, number(r.Error), number(r.Low), number(r.High), strconv.FormatBool(r.Exact),
-				number(r.SymbolError), strconv.Itoa(r.Bytes), number(r.NanosPerQuery), string(r.ErrorMethod))
+			measured = []string{
+				number(r.Error), number(r.Low), number(r.High), strconv.FormatBool(r.Exact),
+				number(r.SymbolError), strconv.Itoa(r.Bytes), number(r.NanosPerQuery), string(r.ErrorMethod),
+			}
+		}
+		cells = append(append(cells, measured...), r.Channel, strconv.Itoa(r.SubsetOf), strconv.FormatBool(r.EntropyIsBound))
+		if r.Result != nil && r.Breakdown != nil {
+			cells = append(cells, number(r.OtherWord), number(r.Inverted), number(r.Spurious), number(r.NoAnswer), number(r.Overlap))
 		}
 		t.Add(cells...)
 	}
 	return t.CSV()
 }
 
-func (r Row) subject() string { return fmt.Sprintf("%s, A=%d, n=%d", r.Set, r.Alphabet, r.Length) }
+func (r Row) subject() string {
+	return strings.TrimSuffix(fmt.Sprintf("%s, A=%d, n=%d, %s", r.Set, r.Alphabet, r.Length, r.otherChannel()), ", ")
+}
 
 func (r Row) floorText(digits int) string {
 	if r.MLError == nil {
@@ -106,7 +116,8 @@ func (rows Rows) table() *table.Table {
 	for _, p := range varying {
 		t.Header = append(t.Header, p.name)
 	}
-	t.Header = append(t.Header, "model", "error", "95% interval", "ML floor", "symbol error", "model bits", "bytes", "bytes/H", "time")
+	t.Header = append(t.Header, "model", "error", "95% interval", "ML floor", "symbol error", "model bits", "bytes", "bytes/H", "time",
+		"overlap", "wrong answers")
 	for _, r := range rows {
 		var cells []string
 		for _, p := range varying {
@@ -129,10 +140,24 @@ func (r Row) cells() []string {
 	if r.EntropyBits > 0 {
 		overEntropy = benchfile.FormatValue(r.HeldOverEntropy(), "") + "×"
 	}
-	return []string{
+	return append([]string{
 		r.Label(), fmt.Sprintf("%.4g", r.Error), r.Interval(), r.floorText(4), fmt.Sprintf("%.3g", r.SymbolError),
 		bits, strconv.Itoa(r.Bytes), overEntropy, benchfile.FormatValue(r.NanosPerQuery/1e9, "sec"),
+	}, r.breakdownCells()...)
+}
+
+func (r Result) breakdownCells() []string {
+	if r.Breakdown == nil {
+		return nil
 	}
+	var kinds []string
+	names := []string{"other word", "inverted", "spurious", "no answer"}
+	for i, share := range []float64{r.OtherWord, r.Inverted, r.Spurious, r.NoAnswer} {
+		if share > 0 {
+			kinds = append(kinds, fmt.Sprintf("%s %.3g", names[i], share))
+		}
+	}
+	return []string{fmt.Sprintf("%.3f", r.Overlap), strings.Join(kinds, ", ")}
 }
 
 func wholeBits(bits float64) string { return strconv.FormatFloat(bits, 'f', 0, 64) }
@@ -160,20 +185,28 @@ var floorNotes = map[Method]string{
 	Equation:   "The ML floor is equation (2).",
 	Enumerated: "The ML floor is exact for this set.",
 	Simulated:  "The ML floor is the ML rule's error on the same queries.",
-	"":         "The ML floor under flips is left out where the sets are too large to scan.",
+	"":         "The ML floor is left out where its rule is not known for the channel, or the sets are too large to scan.",
 }
 
 func (r Row) floorKnowsFlips() bool { return r.Flipped > 0 && r.MLError != nil }
 
 func (rows Rows) notes() []string {
 	notes := []string{"The queries are stored words, damaged: this is recall, not accuracy on new data."}
+	if rows[0].channel().Unseen() {
+		notes[0] = "The words sent were never stored, so the error is the share that were falsely accepted."
+	}
 	if slices.ContainsFunc(rows, func(r Row) bool { return r.Result != nil && r.Exact && r.ErrorMethod == Enumerated }) {
-		notes = append(notes, "In an exact row the memory answered every word under every pattern of erasures: those are its trials.")
+		notes = append(notes, "In an exact row the memory answered every word under every pattern of damage: those are its trials.")
 	}
 	if slices.ContainsFunc(rows, func(r Row) bool { return r.Result != nil && r.Exact && r.ErrorMethod == "" }) {
 		notes = append(notes, "An exact row that was saved without error_method shows the ML floor, not a measured error: run it again.")
 	}
-	if !rows.differIn(byCount) {
+	switch {
+	case rows.differIn(byCount) || rows[0].EntropyBits == 0:
+	case rows[0].EntropyIsBound:
+		notes = append(notes, fmt.Sprintf("H, the entropy of uniform sets of this size, is %s bits: an upper bound for these words.",
+			wholeBits(rows[0].EntropyBits)))
+	default:
 		notes = append(notes, fmt.Sprintf("H, the entropy of a set of this size, is %s bits.", wholeBits(rows[0].EntropyBits)))
 	}
 	for _, group := range table.GroupBy(rows, func(r Row) string { return string(r.MLMethod) }) {
