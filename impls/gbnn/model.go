@@ -1,6 +1,8 @@
 package gbnn
 
 import (
+	"math"
+
 	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/impls/parallel"
 )
@@ -24,6 +26,20 @@ var Model = describe.Model[Options]{
 	},
 	Bits:   func(_ Options, s describe.Size, _ float64) float64 { return possibleEdges(s) },
 	Traits: func(o Options) describe.Traits { return rules[o.Rule].traits() },
+
+	Neurons:  func(_ Options, s describe.Size) float64 { return s.Length * s.Alphabet },
+	Capacity: capacity,
+}
+
+// capacity takes the edges as independent, with density d = 1 - (1 - 1/A²)^m. A wrong neuron of an erased cluster is
+// then joined to all known ones with chance d^(n-r), and is chosen half the time. Further steps mend some of those.
+func capacity(_ Options, task describe.Task) (words float64, law string) {
+	if task.Erased == 0 || task.Erased == task.Length || task.Flipped > 0 {
+		return 0, ""
+	}
+	alphabet, erased := float64(task.Alphabet), float64(task.Erased)
+	density := math.Pow(2*task.Target/(erased*(alphabet-1)), 1/float64(task.Length-task.Erased))
+	return math.Log1p(-density) / math.Log1p(-1/(alphabet*alphabet)), "½·r·(A-1)·d^(n-r) = target, for one step"
 }
 
 func possibleEdges(s describe.Size) float64 {

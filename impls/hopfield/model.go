@@ -18,6 +18,9 @@ var Model = describe.Model[Options]{
 	},
 	Bits:   func(o Options, s describe.Size, _ float64) float64 { return rules[o.Rule].bits(s) },
 	Traits: func(o Options) describe.Traits { return describe.Traits{Corrects: true, Noisy: o.Temperature > 0} },
+
+	Neurons:  func(_ Options, s describe.Size) float64 { return s.WordBits() },
+	Capacity: hebbCapacity,
 }
 
 func describeOptions(o *Options) []describe.Option {

@@ -20,6 +20,17 @@ func (hebb) variants() []string            { return nil } // it is the default
 // bits is C(N, 2)·log₂(m + 1): a sum takes one of m + 1 values.
 func (hebb) bits(s describe.Size) float64 { return describe.Pairs(s.WordBits()) * math.Log2(s.Count+1) }
 
+// hebbCapacity is the lecture's exercise 4: the most patterns for which a stored one is a fixed
+// point, with the target's chance that one of its neurons flips. It takes no account of the damage.
+func hebbCapacity(o Options, task describe.Task) (words float64, law string) {
+	if o.Rule != Hebb || o.Self || o.Clamp || o.Temperature > 0 {
+		return 0, ""
+	}
+	neurons := float64(task.Length * task.SymbolBits())
+	margin := math.Erfcinv(2 * task.Target / neurons)
+	return neurons / (2 * margin * margin), "N·½·erfc(√(N/2m)) = target, for undamaged words"
+}
+
 func (hebb) naiveCost(o Options, s describe.Size) describe.Cost {
 	return matrixCost(o, s, s.Count, longBytes)
 }

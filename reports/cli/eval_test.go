@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/mlam/mlam/impls/catalog"
 )
 
 func TestNumberList(t *testing.T) {
@@ -37,7 +39,7 @@ func TestEvalLinesConcatenate(t *testing.T) {
 		got := mlam(t, "", strings.Fields("eval --alphabet 8 --length 4 --erased 1..2 --trials 200 --json --count "+counts)...)
 		return regexp.MustCompile(`"ns_per_query":[^,]*`).ReplaceAllString(got.stdout, "")
 	}
-	if whole := lines("5,50"); strings.Count(whole, "\n") != 2*2*4 || whole != lines("5")+lines("50") {
+	if whole := lines("5,50"); strings.Count(whole, "\n") != 2*2*len(catalog.Models()) || whole != lines("5")+lines("50") {
 		t.Errorf("one run gives\n%s", whole)
 	}
 }

@@ -66,7 +66,7 @@ func TestEvalWordsRefusals(t *testing.T) {
 		"--words counts.txt":                         "choose one of [2 4] with --length",
 		"--words counts.txt --length 3":              "no word of length 3",
 		"--words counts.txt --length 2 --erased 3":   "cannot erase 3",
-		"--words counts.txt --count 2":               "cannot go with --words",
+		"--words counts.txt --set sparse:2":          "cannot go with --words",
 		"--alphabet 2 --length 3 --count 2 --header": "need --words",
 	} {
 		got := mlam(t, "", strings.Fields("eval --erased 1 "+args)...)

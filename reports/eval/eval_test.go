@@ -134,14 +134,14 @@ func TestARefusalIsARowAndAFaultIsAnError(t *testing.T) {
 
 func TestABadSweepIsRefusedBeforeAnyRow(t *testing.T) {
 	for cause, spoil := range map[string]func(*Sweep){
-		"only 4096 words": func(s *Sweep) { s.Counts = []int{3, 4097} },
-		"too large":       func(s *Sweep) { s.Shape.Length, s.Counts = 1000, []int{3, 1e9} },
-		"cannot erase 5":  func(s *Sweep) { s.Channels = erase(1, 5) },
-		"needs a channel": func(s *Sweep) { s.Channels = nil },
-		"-1 trials":       func(s *Sweep) { s.Trials = -1 },
-		"unknown model":   func(s *Sweep) { s.Contenders = Models("ml", "hopfeld") },
-		"choose from":     func(s *Sweep) { s.Contenders = []Contender{{Model: "ml", Impl: "fast"}} },
-		"not both":        func(s *Sweep) { s.Set = fixtures.Glyphs() },
+		"1 to 4096 distinct words": func(s *Sweep) { s.Counts = []int{3, 4097} },
+		"too large":                func(s *Sweep) { s.Shape.Length, s.Counts = 1000, []int{3, 1e9} },
+		"cannot erase 5":           func(s *Sweep) { s.Channels = erase(1, 5) },
+		"needs a channel":          func(s *Sweep) { s.Channels = nil },
+		"-1 trials":                func(s *Sweep) { s.Trials = -1 },
+		"unknown model":            func(s *Sweep) { s.Contenders = Models("ml", "hopfeld") },
+		"choose from":              func(s *Sweep) { s.Contenders = []Contender{{Model: "ml", Impl: "fast"}} },
+		"not both":                 func(s *Sweep) { s.Set = fixtures.Glyphs() },
 	} {
 		sweep := small()
 		sweep.Emit = func(Row) error { return errors.New("a row came first") }

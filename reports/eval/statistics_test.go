@@ -43,7 +43,10 @@ func TestIndependentSimulation(t *testing.T) {
 }
 
 // An undecided is a GBNN that leaves an ambiguous symbol erased, and so wrong.
-type undecided struct{ *gbnn.Network }
+type undecided struct {
+	impls.Memory
+	network *gbnn.Network
+}
 
 func undecidedGBNN(model string) impls.Builder {
 	return func(set *impls.Set) (impls.Memory, error) {
@@ -53,17 +56,18 @@ func undecidedGBNN(model string) impls.Builder {
 		}
 		options, _ := catalog.OptionsOf(gbnn.Model, parsed)
 		network, err := gbnn.NewBitpacked(set, options)
-		return undecided{network}, err
+		return undecided{Memory: network, network: network}, err
 	}
 }
 
 func (u undecided) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	steps, outcome, err := u.Trace(query)
+	steps, outcome, err := u.network.Trace(query)
 	if err != nil {
 		return outcome, err
 	}
 	for cluster, active := range steps[len(steps)-1] {
-		if dst[cluster] = impls.Erased; len(active) == 1 {
+		dst[cluster] = impls.Erased
+		if len(active) == 1 {
 			dst[cluster] = active[0]
 		}
 	}
