@@ -18,7 +18,7 @@ export MODEL IMPL SET WORDS
 unexport EXEC
 exactly = $(if $($(2)),^$(1)=\\Q$$$(2)\\E$$)
 SELECT = "/$(call exactly,model,MODEL)/$(call exactly,impl,IMPL)/$(call exactly,set,SET)"
-DATA = $(if $(WORDS),MLAM_WORDS="$$([[ -e $$WORDS && $$WORDS != /* ]] && echo "$$PWD/")$$WORDS")
+DATA = $(if $(WORDS),MLAM_WORDS="$$([[ ( -e $$WORDS || -e $${WORDS%% --*} ) && $$WORDS != /* ]] && echo "$$PWD/")$$WORDS")
 
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
@@ -31,7 +31,7 @@ soak: ## run the laws on fresh seeds with 100 times the cases, and each planted 
 
 fuzz: ## feed the laws and the file readers to the fuzzer
 	go test ./props -run '^$$' -fuzz FuzzLaws -fuzztime 1m -fuzzminimizetime 1x
-	for reader in Text Rows Image; do go test ./fixtures/dataset -run '^$$' -fuzz Fuzz$$reader -fuzztime 300000x || exit; done
+	for reader in Text Rows Grid Hex IDX NPY Image; do go test ./fixtures/dataset -run '^$$' -fuzz Fuzz$$reader -fuzztime 1m -fuzzminimizetime 1x || exit; done
 
 lint: ## run golangci-lint on every module
 	for module in $(MODULES); do (cd $$module && $(LINT) run ./...) || exit; done
@@ -41,7 +41,7 @@ generate: ## regenerate the vector kernels
 
 bench: export MLAM_EXEC = $(value EXEC)
 bench: export MLAM_MODEL = $(MODEL)
-bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS=FILE uses your data, EXEC=CMD races a program
+bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS='FILE --flags' uses your data, EXEC=CMD races a program
 	$(PIPEFAIL) $(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
 	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET, or try make bench-all, which has every rule" >&2; exit 1; }
 	mv $(OUT)/bench.tmp $(OUT)/bench.txt

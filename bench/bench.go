@@ -8,12 +8,10 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/mlam/mlam/bench/workload"
-	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 )
@@ -76,17 +74,17 @@ func run(b *testing.B, model string, guests []Guest, options []Option) {
 
 // standard returns the matrix that the variables MLAM_BENCH and MLAM_WORDS choose.
 func standard() ([]workload.Workload, error) {
-	size, path := cmp.Or(os.Getenv("MLAM_BENCH"), "quick"), os.Getenv("MLAM_WORDS")
+	size, words := cmp.Or(os.Getenv("MLAM_BENCH"), "quick"), os.Getenv("MLAM_WORDS")
 	switch {
 	case size != "quick" && size != "all":
 		return nil, fmt.Errorf("MLAM_BENCH is %q, want quick or all", size)
-	case path != "":
-		sets, err := dataset.Sets(path)
+	case words != "":
+		name, sets, err := readWords(words)
 		if size == "quick" && len(sets) > 1 {
 			sets = []*impls.Set{slices.MaxFunc(sets, func(a, b *impls.Set) int { return cmp.Compare(a.Len(), b.Len()) })}
 			printCommonest()
 		}
-		return workload.For(filepath.Base(path), sets), err
+		return workload.For(name, sets), err
 	case size == "all":
 		return workload.Full(), nil
 	}

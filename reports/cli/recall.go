@@ -26,15 +26,16 @@ func newRecall() *cobra.Command {
 		Long: `Store your words, rows or images, and complete damaged ones.
 
 A query is written as the data is: a word with ? for each unknown letter, a row
-with gaps, or the path of a PNG whose unknown pixels are transparent. With no
-QUERY, each line of standard input is one. Put -- before a query that begins with -.
+with gaps, a drawing, or the path of an image whose unknown pixels are transparent.
+With no QUERY, they come from standard input. Put -- before a query that begins with -.
 
-Each query gets one line, which is - if nothing matches; the exit code is then 1.
+Each query gets one line or drawing, which is - if nothing matches; the exit code is then 1.
 If a network does not settle, the line is its last state and stderr says why.`,
 		Example: `  mlam recall --words english 'hea?'
   mlam recall --words english --all 'h??d'
   mlam recall --words english --model nearest memorx
   mlam recall --words animals.csv --header < gaps.csv
+  mlam recall --words letters.txt --format grid --model hopfield < noisy.txt
   mlam recall --words faces --model hopfield:rule=projection --trace --out whole.png torn.png`,
 		RunE: f.run,
 	}
@@ -64,8 +65,8 @@ func (f *recallFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.out != "" && data.Format() != dataset.PNG {
-		return errors.New("--out writes images, and the data is text: redirect standard output")
+	if _, isImages := data.ImageShape(); f.out != "" && !isImages {
+		return errors.New("--out writes images, and the data has none: redirect standard output")
 	}
 	bar := newProgress(cmd)
 	defer bar.clear()

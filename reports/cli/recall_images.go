@@ -34,7 +34,7 @@ func newImageWriter(cmd *cobra.Command, words, out string, stream bool) (*imageW
 		return w, nil
 	}
 	plan := outdir.Plan{Inputs: inputs(cmd, dataset.Files(words)...)}
-	if strings.EqualFold(filepath.Ext(out), ".png") {
+	if isPNGName(out) {
 		w.folder, w.file = filepath.Dir(out), filepath.Base(out)
 		plan.Names = []string{w.file}
 	}
@@ -72,10 +72,20 @@ func (w *imageWriter) nextName(q dataset.Query) string {
 	case w.file != "":
 		return w.file
 	case q.File != "":
-		return filepath.Base(q.File)
+		return pngName(filepath.Base(q.File))
 	}
 	return fmt.Sprintf("%d.png", w.queries)
 }
+
+// pngName gives the answer to an image of any format the extension of what is written.
+func pngName(name string) string {
+	if isPNGName(name) {
+		return name
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name)) + ".png"
+}
+
+func isPNGName(name string) bool { return strings.EqualFold(filepath.Ext(name), ".png") }
 
 // add takes the answers in the order of the declared queries.
 func (w *imageWriter) add(data *dataset.Dataset, a recall.Answer) error {

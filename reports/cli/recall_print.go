@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -51,16 +52,22 @@ func (p *answerPrinter) print(a recall.Answer) error {
 		}
 		return nil
 	}
-	if record := p.record(a); !p.json {
+	record := p.record(a)
+	if !p.json {
 		p.printText(record)
 	} else if err := printJSON(p.cmd, record); err != nil {
 		return err
 	}
-	if a.Reason == "" {
+	return cmp.Or(p.note(a.Query, a.Reason), p.note(a.Query, p.data.Remark(a.Query, a.Word)))
+}
+
+// note writes a message about a query to standard error, unless it is empty.
+func (p *answerPrinter) note(q dataset.Query, message string) error {
+	if message == "" {
 		return nil
 	}
-	err := p.flush() // keeps a reason beside its answer on a terminal
-	fmt.Fprintf(p.cmd.ErrOrStderr(), "%.60s: %s\n", a.Query.Text, a.Reason)
+	err := p.flush() // keeps the message beside its answer on a terminal
+	fmt.Fprintf(p.cmd.ErrOrStderr(), "%.60s: %s\n", strings.ReplaceAll(q.Text, "\n", " "), message)
 	return err
 }
 
@@ -79,17 +86,27 @@ func (p *answerPrinter) record(a recall.Answer) answerRecord {
 }
 
 func (p *answerPrinter) printText(record answerRecord) {
-	if p.printed++; p.printed > 1 && (p.options.All || p.options.Trace) {
+	drawn := p.data.Multiline()
+	if p.printed > 0 && (p.options.All || p.options.Trace) {
 		p.line("")
 	}
-	if record.Steps != nil {
+	if p.printed > 0 && drawn {
+		p.line("")
+	}
+	p.printed++
+	if record.Steps != nil && drawn {
+		printDrawnSteps(p.stdout, record.Steps)
+	} else if record.Steps != nil {
 		printSteps(p.stdout, record.Steps)
 	}
 	switch {
 	case record.Answer == nil:
 		p.line("-")
 	case p.options.All:
-		for _, match := range record.Matches {
+		for i, match := range record.Matches {
+			if i > 0 && drawn {
+				p.line("")
+			}
 			p.line(match)
 		}
 	default:
@@ -106,4 +123,12 @@ func printSteps(w io.Writer, steps []recall.Step) {
 		fmt.Fprintf(columns, "%d\t%.3f\t%.8g\t%s\n", i, step.Overlap, cmp.Or(step.Energy, 0), step.State)
 	}
 	columns.Flush()
+}
+
+// printDrawnSteps is printSteps for states of several lines.
+func printDrawnSteps(w io.Writer, steps []recall.Step) {
+	fmt.Fprintf(w, "overlaps are with\n%s\n\n", steps[0].Closest)
+	for i, step := range steps {
+		fmt.Fprintf(w, "step %d: overlap %.3f, energy %.8g\n%s\n\n", i, step.Overlap, cmp.Or(step.Energy, 0), step.State)
+	}
 }

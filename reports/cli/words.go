@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -21,20 +19,13 @@ type wordsFlags struct {
 }
 
 func (w *wordsFlags) register(cmd *cobra.Command) {
-	flags, o := cmd.Flags(), &w.options
-	flags.StringVar(&w.path, "words", "", "your data: a `FILE`, a folder of PNG images, or english, glyphs or digits")
-	flags.StringVar((*string)(&o.Format), "format", "", "list, csv, tsv, bits or png (default: by the extension, else list)")
-	flags.BoolVar(&o.Header, "header", false, "the first line is not data; in a table it names the columns")
-	flags.Var((*delimiter)(&o.Delimiter), "delimiter", "the character between a table's cells, or the word tab")
-	flags.StringSliceVar(&o.Columns, "columns", nil, "the table's columns to store: names, numbers from 1, or ranges such as 2-5")
-	flags.StringVar(&o.WeightColumn, "weight-column", "", "the table's `column` that weighs each row")
-	flags.StringVar(&o.Erasure, "erasure", dataset.DefaultErasure, "the `mark` of an unknown symbol")
-	flags.BoolVar(&o.IgnoreCase, "ignore-case", false, "read every letter as lower case")
+	cmd.Flags().StringVar(&w.path, "words", "", "your data: a `FILE`, a folder of images, or english, glyphs or digits")
+	w.options.AddFlags(cmd.Flags())
 }
 
 // saysHowToRead reports whether a flag other than --words has left its default.
 func (w *wordsFlags) saysHowToRead() bool {
-	return !reflect.DeepEqual(w.options, dataset.Options{Erasure: dataset.DefaultErasure})
+	return !reflect.DeepEqual(w.options, dataset.Options{})
 }
 
 // open reads the data and prints its warnings. A small budget is meant for the
@@ -55,26 +46,3 @@ func (w *wordsFlags) open(cmd *cobra.Command, budget int64, memories ...footprin
 	}
 	return data, nil
 }
-
-// A delimiter is a flag's value of one character.
-type delimiter rune
-
-func (d *delimiter) Set(text string) error {
-	if text == `\t` || strings.EqualFold(text, "tab") {
-		text = "\t"
-	}
-	if utf8.RuneCountInString(text) != 1 {
-		return errors.New("want one character, or the word tab")
-	}
-	*d = delimiter([]rune(text)[0])
-	return nil
-}
-
-func (d *delimiter) String() string {
-	if *d == 0 {
-		return ""
-	}
-	return string(*d)
-}
-
-func (*delimiter) Type() string { return "char" }
