@@ -43,7 +43,8 @@ func TestRecall(t *testing.T) {
 		{"counts.txt héad", "", result{1, "-\n", "héad: nothing stored has \"é\" there\n"}},
 		{"counts.txt --model nearest héad", "", result{0, "head\n", ""}},
 		{"counts.txt --ignore-case --erasure _ H_AL", "", result{0, "heal\n", ""}},
-		{"counts.txt --json --all ?x é?", "", result{1, `{"query":"?x","answer":"ox","outcome":"found","model":"ml","impl":"naive","matches":["ox"]}
+		{"counts.txt --json --all ?x é?", "", result{1, `{"query":"?x",` +
+			`"answer":"ox","outcome":"found","model":"ml","impl":"naive","matches":["ox"]}
 {"query":"é?","answer":null,"outcome":"no match","model":"ml","matches":[]}
 `, "é?: nothing stored has \"é\" there\n"}},
 		{"counts.txt", "o?\ncaf\xe9\n", result{2, "ox\n", "mlam recall: stdin:2: byte 0xE9 is not UTF-8: save the file as UTF-8\n"}},
@@ -58,7 +59,8 @@ func TestRecall(t *testing.T) {
 2     1.000                   -6      1 1 -1 -1
 1 1 -1 -1
 `, ""}},
-		{"one.bits --model hopfield ++++", "", result{0, "1 1 1 1\n", "++++: cycle: the network did not settle, but swings between two states; the answer is its last\n"}},
+		{"one.bits --model hopfield ++++", "", result{0, "1 1 1 1\n", "++++: cycle: the network did not settle, " +
+			"but swings between two states; the answer is its last\n"}},
 	} {
 		if got := mlam(t, test.stdin, strings.Fields("recall --words "+test.args)...); got != test.want {
 			t.Errorf("%s:\n got %+v\nwant %+v", test.args, got, test.want)

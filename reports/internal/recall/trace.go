@@ -34,7 +34,7 @@ func (r *Recaller) trace(ctx context.Context, s *store, q dataset.Query) ([]Step
 		for position, active := range state.Active {
 			positions[position] = r.spellActive(position, active, s.set.Shape().Alphabet)
 		}
-		steps[i] = Step{State: r.join(positions), Overlap: state.Overlap(closest), Closest: r.data.Spell(q, closest), Energy: state.Energy}
+		steps[i] = Step{State: r.data.Join(positions), Overlap: state.Overlap(closest), Closest: r.data.Spell(q, closest), Energy: state.Energy}
 	}
 	return steps, nil
 }
@@ -62,14 +62,4 @@ func (r *Recaller) spellActive(position int, active []impls.Symbol, alphabet int
 		symbols[i] = r.data.Symbol(position, symbol)
 	}
 	return "[" + strings.Join(symbols, " ") + "]"
-}
-
-func (r *Recaller) join(symbols []string) string {
-	switch r.data.Format() {
-	case dataset.List, dataset.PNG:
-		return strings.Join(symbols, "")
-	case dataset.Bits:
-		return strings.Join(symbols, " ")
-	}
-	return strings.Join(symbols, ",")
 }
