@@ -8,6 +8,7 @@ BASE ?= main
 MLAM := go run ./reports/cmd/mlam
 SWEEP := go run ./bench/cmd/sweep
 LINT := go run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+READERS := Text Rows Grid Hex IDX NPY Image
 MODULES := . bench/peers impls/internal/kernel/gen
 
 # Each recipe with a pipe starts with this, as the make of macOS ignores .SHELLFLAGS.
@@ -31,7 +32,7 @@ soak: ## run the laws on fresh seeds with 100 times the cases, and each planted 
 
 fuzz: ## feed the laws and the file readers to the fuzzer
 	go test ./props -run '^$$' -fuzz FuzzLaws -fuzztime 1m -fuzzminimizetime 1x
-	for reader in Text Rows Grid Hex IDX NPY Image; do go test ./fixtures/dataset -run '^$$' -fuzz Fuzz$$reader -fuzztime 1m -fuzzminimizetime 1x || exit; done
+	for reader in $(READERS); do go test ./fixtures/dataset -run '^$$' -fuzz Fuzz$$reader -fuzztime 1m -fuzzminimizetime 1x || exit; done
 
 lint: ## run golangci-lint on every module
 	for module in $(MODULES); do (cd $$module && $(LINT) run ./...) || exit; done
