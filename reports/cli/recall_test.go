@@ -150,12 +150,14 @@ func TestRecallConversesAndStopsWhileWaiting(t *testing.T) {
 	replies := bufio.NewScanner(answers)
 	for range 3 { // past the number at which the implementation changes
 		for query, want := range map[string]string{"???d": "head", "???l": "heal"} {
-			if fmt.Fprintln(questions, query); !replies.Scan() || replies.Text() != want {
+			fmt.Fprintln(questions, query)
+			if !replies.Scan() || replies.Text() != want {
 				t.Fatalf("%s gives %q", query, replies.Text())
 			}
 		}
 	}
-	if interrupt(); <-exit != exitError {
+	interrupt()
+	if code := <-exit; code != exitError {
 		t.Error("an interrupted run did not fail")
 	}
 }
