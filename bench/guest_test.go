@@ -33,6 +33,7 @@ func TestGuests(t *testing.T) {
 		`^Unit wrong-answers better=lower assume=exact$`,
 		`^BenchmarkEcho/Retrieve/model=ml/impl=index/` + set + `/q=erase23.* ns/op`,
 		`^BenchmarkEcho/Retrieve/model=ml/impl=echo/` + set + `/q=erase23.*\s1024 wrong-answers`,
+		`^# wrong-answers-of: Echo/Retrieve/model=ml/impl=naive/` + set + `/q=erase23: 1024$`,
 		`^BenchmarkEcho/Batch/model=ml/impl=echo/` + set + `/q=erase23.* ns/query`,
 		`^BenchmarkEcho/Store/model=ml/impl=echo/` + set + `.*\s1\.000 bytes/word`,
 		`^BenchmarkStandard/Retrieve/model=gbnn:steps=3/impl=echo/set=english/`,

@@ -27,6 +27,12 @@ var printCommonest = sync.OnceFunc(func() {
 	fmt.Println("# skipped: words of other lengths: the quick matrix takes the commonest length, and the full one all")
 })
 
+// printTotal says how many queries the wrong answers are counted on, for every implementation
+// of b's workload. As a metric, it would be one that earlier runs lack.
+func printTotal(b *testing.B, queries int) {
+	fmt.Printf("# wrong-answers-of: %s: %d\n", strings.TrimPrefix(b.Name(), "Benchmark"), queries)
+}
+
 func printSkipped(b *testing.B, reason error) {
 	fmt.Printf("# skipped: %s: %s\n", strings.TrimPrefix(b.Name(), "Benchmark"), strings.Join(strings.Fields(reason.Error()), " "))
 }

@@ -123,6 +123,7 @@ func (l *queryList) timeRetrieve(b *testing.B, s *subject) error {
 	if err != nil {
 		return err
 	}
+	l.total.Do(func() { printTotal(b, l.checkedCount()) })
 	memory, queries, next := s.memory, l.queries, 0
 	dst := make(impls.Word, l.Set.Shape.Length)
 	watch := impls.StartStopwatch(memory)

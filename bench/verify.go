@@ -46,6 +46,7 @@ type queryList struct {
 	queries, wanted []impls.Word
 	expected        *answers // the reference's
 	wrong           map[*subject]int
+	total           sync.Once // prints the checkedCount
 }
 
 type answers struct {
@@ -111,11 +112,13 @@ func (l *queryList) ask(s *subject, answer answerer) (*answers, error) {
 			return nil, err
 		}
 	}
-	got := &answers{words: impls.NewWords(min(l.Checked(), len(l.queries)), set.Shape().Length)}
+	got := &answers{words: impls.NewWords(l.checkedCount(), set.Shape().Length)}
 	got.outcomes, err = answer(context.Background(), s.memory, got.words, l.queries[:len(got.words)])
 	got.guessed = impls.GuessesOutcomes(s.memory)
 	return got, err
 }
+
+func (l *queryList) checkedCount() int { return min(l.Checked(), len(l.queries)) }
 
 func (l *queryList) compare(got *answers) error {
 	if l.expected == nil {

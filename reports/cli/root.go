@@ -34,6 +34,7 @@ func subcommands() []*cobra.Command {
 	return []*cobra.Command{
 		newCompare(),
 		newReport(),
+		newReportProgress(),
 		newRecall(),
 		newTheory(),
 		newEval(),

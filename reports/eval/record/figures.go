@@ -13,6 +13,7 @@ import (
 type Figure struct {
 	Name, Title string
 	SVG         []byte
+	Drawing     figure.Drawing // renders it in other formats
 }
 
 // Figures plots each set and shape: the error against whichever of the count,
@@ -20,7 +21,8 @@ type Figure struct {
 // Where none varies, it plots the error against the memory.
 func (rows Rows) Figures() (figures []Figure) {
 	add := func(kind string, p figure.Plot) {
-		figures = append(figures, Figure{fmt.Sprintf("eval-%d-%s.svg", len(figures)+1, kind), p.Title, p.SVG()})
+		name := fmt.Sprintf("eval-%d-%s.svg", len(figures)+1, kind)
+		figures = append(figures, Figure{Name: name, Title: p.Title, SVG: p.SVG(), Drawing: p.Drawing()})
 	}
 	measured := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Result == nil })
 	for _, group := range table.GroupBy(measured, Row.subject) {

@@ -39,27 +39,29 @@ func (r *Report) across() []section {
 	}
 
 	inPackage := benchfile.PackageLabels(packages)
-	g := &grouped{Header: []string{"file", "commit", "time", "±", "change", "95% interval", "note"}}
+	var groups []group
 	for _, occurrences := range shared {
 		first := occurrences[0]
 		block := group{Label: first.id.Name + inPackage[first.id.Package]}
 		for _, o := range occurrences {
-			time, spread := formatTime(o.result)
-			var by, interval, note string
+			by, interval, note := cell{header: "change", Text: "baseline"}, "", ""
 			if cpus[o.file] != cpus[first.file] {
 				note = "another CPU"
 			}
 			if o != first {
 				estimate := change.Unpaired(times(first.result), times(o.result))
-				by, interval = change.Percent(estimate.Center), estimate.Interval(change.Percent)
+				by.Text, by.Order, interval = change.Percent(estimate.Center), change.Finite(estimate.Center), estimate.Interval(change.Percent)
 			}
-			block.Rows = append(block.Rows, row{Cells: []string{r.files[o.file].Path, commits[o.file], time, spread, by, interval, note}})
+			block.Rows = append(block.Rows, row{Name: r.files[o.file].Path, Cells: []cell{
+				{header: "commit", Text: commits[o.file]}, timeCell(o.result), by,
+				{header: "95% interval", Text: interval}, {header: "note", Text: note},
+			}})
 		}
-		g.Groups = append(g.Groups, block)
+		groups = append(groups, block)
 	}
 	return []section{{
 		Title: "Across the files",
 		Notes: []string{"A change is against the first file. The other tables take a row from the last file that has it."},
-		Table: g.withoutEmptyColumns(),
+		Table: newGrouped("benchmark", "file", groups),
 	}}
 }

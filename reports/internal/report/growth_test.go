@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/mlam/mlam/reports/internal/shared/figure"
 	"github.com/mlam/mlam/reports/internal/shared/interrupt"
 )
 
@@ -84,6 +85,6 @@ func render(paths []string) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	files, err := r.Files()
+	files, err := r.Files(figure.SVG)
 	return len(r.Text()) + len(r.Records()) + len(files), err
 }

@@ -15,24 +15,92 @@ import (
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
-func (r *Report) plots() []section {
-	if !slices.ContainsFunc(r.matrix.workloads, func(w *workload) bool { return w.count > 0 || w.length > 0 }) {
-		return nil
-	}
-	count := func(w *workload) float64 { return w.count }
-	length := func(w *workload) float64 { return w.length }
-	return []section{
-		plotSection(countTitle, r.growth(count, "words stored, m", familiesInCount), "No two workloads differ only in m."),
-		plotSection(lengthTitle, r.growth(length, "word length, n", familiesInLength), "No two workloads differ only in n."),
-		plotSection(memoryTitle, r.tradeoffs(), "No set has both Retrieve and Store rows."),
-	}
+// A picture is a figure, and what its file is named after.
+type picture struct {
+	figure.Drawing
+	name string
 }
 
-func plotSection(title string, figures []picture, whyNone string) section {
-	if figures == nil {
-		return section{Title: title, Notes: []string{whyNone + " The full matrix, MLAM_BENCH=all, has some."}}
+var timeAxis = figure.Axis{Label: "time, ns", Log: true}
+
+// modelPlot plots the most telling workload of a model: time against memory where sizes are known, and else time alone.
+func (r *Report) modelPlot(workloads []*workload) picture {
+	isSized := func(w *workload) bool { return slices.ContainsFunc(w.entries, (*entry).sized) }
+	w := slices.MaxFunc(workloads, func(a, b *workload) int {
+		return cmp.Or(prefer(isSized, a, b), prefer(isRetrieval, a, b), prefer(hasDefaults, a, b), cmp.Compare(a.count, b.count))
+	})
+	name, x := "time", figure.Axis{Label: "implementation"}
+	if isSized(w) {
+		name, x = "time against memory", figure.Axis{Label: "bytes a word", Log: true}
 	}
-	return section{Title: title, Figures: figures}
+	points, sized := map[string][]figure.Point{}, x.Log
+	for i, e := range w.timedImpls() {
+		if !sized {
+			points[e.impl], x.Names = []figure.Point{e.point(float64(i))}, append(x.Names, "") // the legend names it
+		} else if e.sized() {
+			points[e.impl] = []figure.Point{e.point(*e.bytes)}
+		}
+	}
+	title := strings.TrimPrefix(w.model+": "+r.label(w.origin, w.name), ": ")
+	plot := figure.Plot{Title: title, X: x, Y: timeAxis, Series: r.series(figure.Marks, points)}
+	return picture{Drawing: plot.Drawing(), name: w.modelName() + " " + name}
+}
+
+func isRetrieval(w *workload) bool { return w.operation() == retrieveOperation }
+
+func hasDefaults(w *workload) bool { return w.model == w.modelName() }
+
+// prefer puts a workload that has a property above one that lacks it.
+func prefer(has func(*workload) bool, a, b *workload) int {
+	switch first := has(a); {
+	case first == has(b):
+		return 0
+	case first:
+		return 1
+	}
+	return -1
+}
+
+// A growth is a size along which workloads may differ.
+type growth struct {
+	name, symbol string
+	size         func(*workload) float64
+	families     func(*workload) []benchname.Name
+}
+
+var growths = []growth{
+	{name: "words stored", symbol: "m", size: func(w *workload) float64 { return w.count }, families: familiesInCount},
+	{name: "word length", symbol: "n", size: func(w *workload) float64 { return w.length }, families: familiesInLength},
+}
+
+// growthPlots returns a figure for each size, with a panel for each model that has workloads along it.
+func (r *Report) growthPlots() []section {
+	var figures []picture
+	for _, g := range growths {
+		var panels []figure.Plot
+		for _, workloads := range r.models() {
+			if family := g.longestFamily(workloads); family != nil {
+				panels = append(panels, r.growthPlot(g, family))
+			}
+		}
+		title := "Time against " + g.name
+		if len(panels) == 1 {
+			panels[0].Title = title + ": " + panels[0].Title
+			figures = append(figures, picture{Drawing: panels[0].Drawing(), name: title})
+		} else if panels != nil {
+			figures = append(figures, picture{Drawing: figure.Panels(title, panels...), name: title})
+		}
+	}
+	if figures == nil {
+		return nil
+	}
+	return []section{{Figures: figures}}
+}
+
+// A member is a workload, and the name that it shares with those of other sizes.
+type member struct {
+	*workload
+	family benchname.Name
 }
 
 // familiesInCount returns the name that a workload shares with those of other m.
@@ -53,56 +121,41 @@ func familiesInLength(w *workload) []benchname.Name {
 	return names
 }
 
-// growth plots each family of two or more workloads along n or m.
-func (r *Report) growth(x func(*workload) float64, axis string, families func(*workload) []benchname.Name) (figures []picture) {
-	type member struct {
-		*workload
-		family benchname.Name
-	}
+// longestFamily returns the most workloads that differ only in size, or nil if no two do. It prefers retrievals.
+func (g growth) longestFamily(workloads []*workload) []member {
 	var members []member
-	for _, w := range r.matrix.workloads {
-		if x(w) > 0 && w.baseline != nil {
-			for _, family := range families(w) {
+	for _, w := range workloads {
+		if g.size(w) > 0 && w.baseline != nil {
+			for _, family := range g.families(w) {
 				members = append(members, member{workload: w, family: family})
 			}
 		}
 	}
-	for _, family := range table.GroupBy(members, func(m member) workloadKey { return m.key(m.family) }) {
-		if len(family) < 2 {
-			continue
-		}
-		slices.SortFunc(family, func(a, b member) int { return cmp.Compare(x(a.workload), x(b.workload)) })
-		points := map[string][]figure.Point{}
-		for _, m := range family {
-			for _, e := range m.entries {
-				if e.timed() {
-					points[e.impl] = append(points[e.impl], e.point(x(m.workload)))
-				}
-			}
-		}
-		figures = append(figures, r.draw(family[0].workload, family[0].family, axis, figure.Joined, points))
+	families := table.GroupBy(members, func(m member) workloadKey { return m.key(m.family) })
+	families = slices.DeleteFunc(families, func(family []member) bool { return len(family) < 2 })
+	if len(families) == 0 {
+		return nil
 	}
-	return figures
+	return slices.MaxFunc(families, func(a, b []member) int {
+		return cmp.Or(prefer(isRetrieval, a[0].workload, b[0].workload), len(a)-len(b))
+	})
 }
 
-// tradeoffs plots time against bytes a word for the largest set of each kind.
-func (r *Report) tradeoffs() (figures []picture) {
-	sized := func(e *entry) bool { return e.timed() && e.bytes != nil && *e.bytes > 0 }
-	candidates := slices.DeleteFunc(slices.Clone(r.matrix.workloads), func(w *workload) bool {
-		at := w.operation()
-		return at < 0 || w.name[at] != retrieveOperation || !slices.ContainsFunc(w.entries, sized)
-	})
-	for _, kind := range table.GroupBy(candidates, func(w *workload) workloadKey { return w.key(w.name[:w.name.Index("set")+1]) }) {
-		w := slices.MaxFunc(kind, func(a, b *workload) int { return cmp.Compare(a.count*a.length, b.count*b.length) })
-		points := map[string][]figure.Point{}
-		for _, e := range w.entries {
-			if sized(e) {
-				points[e.impl] = []figure.Point{e.point(*e.bytes)}
+func (r *Report) growthPlot(g growth, family []member) figure.Plot {
+	slices.SortFunc(family, func(a, b member) int { return cmp.Compare(g.size(a.workload), g.size(b.workload)) })
+	points := map[string][]figure.Point{}
+	for _, m := range family {
+		for _, e := range m.entries {
+			if e.timed() {
+				points[e.impl] = append(points[e.impl], e.point(g.size(m.workload)))
 			}
 		}
-		figures = append(figures, r.draw(w, w.name, "bytes a word", figure.Marks, points))
 	}
-	return figures
+	first := family[0]
+	return figure.Plot{
+		Title: strings.TrimPrefix(first.model+": "+r.subject(first.workload, first.family, retrieveOperation), ": "),
+		X:     figure.Axis{Label: g.name + ", " + g.symbol, Log: true}, Y: timeAxis, Series: r.series(figure.Joined, points),
+	}
 }
 
 func (e *entry) point(x float64) figure.Point {
@@ -115,16 +168,18 @@ func (e *entry) point(x float64) figure.Point {
 	return point
 }
 
-// draw plots a series an implementation, each in the same colour on every plot of a model.
-func (r *Report) draw(w *workload, subject benchname.Name, axis string, style figure.Style, points map[string][]figure.Point) picture {
-	plot := figure.Plot{
-		Title: strings.TrimPrefix(w.model+": "+r.label(w.origin, subject), ": "),
-		X:     figure.Axis{Label: axis, Log: true},
-		Y:     figure.Axis{Label: "time, ns", Log: true},
-	}
-	places := r.matrix.impls[w.model]
+// series returns one for each implementation, which has the same look in every plot.
+func (r *Report) series(style figure.Style, points map[string][]figure.Point) (series []figure.Series) {
+	places := r.matrix.impls
 	for _, impl := range slices.SortedFunc(maps.Keys(points), func(a, b string) int { return cmp.Compare(places[a], places[b]) }) {
-		plot.Series = append(plot.Series, figure.Series{Name: impl, Look: places[impl], Style: style, Points: points[impl]})
+		series = append(series, figure.Series{Name: impl, Look: places[impl], Style: style, Points: points[impl]})
 	}
-	return picture{Title: plot.Title, SVG: plot.SVG()}
+	return series
+}
+
+func (r *Report) evaluationPlots() (figures []picture) {
+	for _, f := range r.evaluation.Figures() {
+		figures = append(figures, picture{Drawing: f.Drawing, name: f.Title})
+	}
+	return figures
 }

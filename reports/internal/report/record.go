@@ -30,6 +30,9 @@ type Record struct {
 	BytesPerWord *float64 `json:"bytes_per_word,omitempty"`
 	Allocs       *float64 `json:"allocs_per_op,omitempty"`
 	Wrong        *float64 `json:"wrong_answers,omitempty"`
+	WrongOf      int      `json:"wrong_answers_of,omitempty"`
+
+	Metrics map[string]float64 `json:"metrics,omitempty"` // the medians of B/op, MB/s and so on, by the unit as printed
 }
 
 // Records returns the rows of every model's table.
@@ -39,7 +42,8 @@ func (r *Report) Records() (records []Record) {
 			record := Record{
 				Package: w.pkg, CPU: w.cpu, Procs: strings.TrimPrefix(w.procs, "-"),
 				Model: w.model, Impl: e.impl, Workload: w.name.String(), Skipped: e.skipped,
-				BytesPerWord: e.bytes, Allocs: e.median(benchfile.Allocs), Wrong: e.median(wrongAnswers),
+				BytesPerWord: e.bytes, Allocs: e.median(benchfile.Allocs), Wrong: e.median(benchfile.WrongAnswers), WrongOf: e.total,
+				Metrics: e.metricsByUnit(),
 			}
 			if samples := times(e.result); samples != nil {
 				time := summarize(samples)
@@ -54,4 +58,12 @@ func (r *Report) Records() (records []Record) {
 		}
 	}
 	return records
+}
+
+func (e *entry) metricsByUnit() map[string]float64 {
+	byUnit := map[string]float64{}
+	for _, m := range e.metrics() {
+		byUnit[m.unit] = m.value
+	}
+	return byUnit
 }

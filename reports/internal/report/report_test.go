@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -9,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/mlam/mlam/reports/internal/shared/figure"
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
@@ -39,7 +41,7 @@ func read(t *testing.T, texts ...string) *Report {
 
 func written(t *testing.T, r *Report) map[string]string {
 	t.Helper()
-	files, err := r.Files()
+	files, err := r.Files(figure.SVG)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -79,41 +81,73 @@ func matrixFile() string {
 
 func TestTerminalTables(t *testing.T) {
 	wantLines(t, read(t, matrixFile()).Text(),
-		`^file0: commit abc, Example, go1.26, kernel path avx2$`, `^ml$`, `^gbnn:rule=clique$`,
-		`^Retrieve uniform A=2 n=8 m=10 erase4\n trie 100.0 ns 1% 30× 30× to 30× 16 B 7\n`+
-			` naive 3.000 µs 1% baseline 16 B 7\n tba skipped: needs 1.0 GiB$`,
-		`^ naive 250.0 ns`)
+		`^file0: commit abc, Example, go1.26, kernel path avx2$`, `^ml: Retrieve$`, `^ml: Store$`, `^gbnn: Batch$`,
+		`^uniform A=2 n=8 m=10 erase4\n trie 100 ns ± 1% 30.0× faster ± 1% 16 B\n wrong: 7 of \?\n`+
+			` naive 3000 ns ± 1% baseline 16 B\n wrong: 7 of \?\n tba skipped: needs 1.0 GiB$`,
+		`^"of \?" means`, `^rule=clique s A=2 n=8 m=10 erase4\n naive 250 ns`,
+		`^Fastest and smallest\n.*\nml\n uniform A=2 n=8 m=10 erase4 trie 100 ns 30.0×`)
+}
+
+func TestTheFastestIsMarkedIfItErrsMore(t *testing.T) {
+	name := func(operation, impl string) string { return operation + "/model=ml/impl=" + impl + "/set=s/m=9" }
+	text := "# wrong-answers-of: " + name("Retrieve", "naive") + "/q=erase1: 64\n" +
+		samples(name("Retrieve", "naive")+"/q=erase1", 100, "1 wrong-answers") + samples(name("Store", "naive"), 1, "9 bytes/word") +
+		samples(name("Retrieve", "guess")+"/q=erase1", 10, "60 wrong-answers") + samples(name("Store", "guess"), 1, "8 bytes/word") +
+		samples(name("Retrieve", "slow")+"/q=erase1", 5e7, "1 wrong-answers") + samples(name("Store", "slow"), 1, "2 bytes/word")
+	r := read(t, text)
+	wantLines(t, r.Text(), `^ s m=9 erase1 guess\* 10.0 ns 10.0× slow 2 B$`, `A star`, `^ guess .* 60 of 64$`, `^ slow .* 500000× slower`)
+	if got := r.Records()[0].WrongOf; got != 64 || strings.Contains(r.Text(), "?") {
+		t.Errorf("the total is %d in the record, or unknown in\n%s", got, r.Text())
+	}
+}
+
+func TestOtherMetricsAreShownAndNoColumnIsMostlyBlank(t *testing.T) {
+	r := read(t, samples("A", 1, "95.5 MB/s 64 B/op")+samples("B", 1, "7.25 MB/s 0 B/op")+samples("C", 1, "3 hits/op 1500 p99-ns"))
+	wantLines(t, r.Text(), `^ benchmark time MB/s B/op$`, `^ A .* 95.50 64 B$`, `^ B .* 7.25 0 B$`, `^ C .*\n hits/op: 3, p99-ns: 1500$`)
+	for _, page := range written(t, r) {
+		wantLines(t, page, `MB/s`, `hits/op: 3`)
+	}
+	if got := r.Records()[0].Metrics["MB/s"]; got != 95.5 {
+		t.Errorf("the record has %g MB/s", got)
+	}
 }
 
 func TestPages(t *testing.T) {
 	files := written(t, read(t, matrixFile()))
 	wantLines(t, files["report.md"],
-		`\| file0 \| abc \| Example \|.*\| go1.26 \| avx2 \|`, `\| trie \| 100.0 ns \| 1% \| 30× \|`, `^- Skipped tba on Retrieve uniform`,
-		`^## Time against m\n\n!\[ml: Retrieve uniform A=2 n=8 erase4\]`,
-		`^## Time against n\n\n!\[ml: Retrieve uniform A=2 m=10 erase 50%\]`,
-		`^## Time against memory\n\n!\[ml: Retrieve uniform A=2 n=8 m=10 erase4\]`)
+		`^file0: commit abc, Example`, `, trie .*\| 100 ns ± 1% \| 30.0× faster`, `^- Skipped uniform .*, tba: needs`,
+		`^!\[ml: Retrieve uniform A=2 n=8 m=10 erase4\]\(figures/ml-time-against-memory.svg\)`,
+		`^!\[Time against words stored: ml: uniform A=2 n=8 erase4\]`, `^!\[Time against word length: ml: uniform A=2 m=10 erase 50%\]`)
+	want := []string{
+		"figures/gbnn-time.svg", "figures/ml-time-against-memory.svg", "figures/time-against-word-length.svg",
+		"figures/time-against-words-stored.svg", "report.html", "report.md",
+	}
+	if got := slices.Sorted(maps.Keys(files)); !slices.Equal(got, want) {
+		t.Errorf("the files are %q", got)
+	}
 	for _, link := range regexp.MustCompile(`\]\((.*)\)`).FindAllStringSubmatch(files["report.md"], -1) {
-		wantLines(t, files[link[1]], `<svg`, `>trie<`, `>naive<`)
+		wantLines(t, files[link[1]], `<svg`, `>naive<`)
 	}
 	html := files["report.html"]
-	wantLines(t, html, `<td>30×</td>`, `<td>avx2</td>`, `skipped: needs`)
+	wantLines(t, html, `(?s)<td>trie</td>.*<img.*>30.0× faster<`, `kernel path avx2`, `skipped: needs`)
 	links := regexp.MustCompile(`(?:src|href)="(.{5})`).FindAllStringSubmatch(html, -1)
 	leadsOutside := func(link []string) bool { return link[1] != "data:" && link[1][0] != '#' }
-	if strings.Count(html, "<img") != 3 || slices.ContainsFunc(links, leadsOutside) {
-		t.Errorf("the page does not stand alone with three figures: %q", links)
+	if strings.Count(html, "<img") != 4 || slices.ContainsFunc(links, leadsOutside) {
+		t.Errorf("the page does not stand alone with four figures: %q", links)
 	}
 }
 
 func TestAcrossFiles(t *testing.T) {
 	r := read(t, "cpu: One\n"+samples("A", 100, "")+samples("B", 1, ""), "cpu: One\n"+samples("A", 120, ""), "cpu: Two\n"+samples("A", 50, ""))
 	wantLines(t, r.Text(),
-		`^A\n file0 100.0 ns 1%\n file1 120.0 ns 1% \+20.0% \+19.\d% to \+20.\d%\n file2 50.00 ns 1% -50.0% .* another CPU\n\z`,
-		`^ A on One 120.0 ns`)
+		`^A\n file0 100.0 ns ± 1% baseline\n file1 120.0 ns ± 1% \+20.0% \+19.\d% to \+20.\d%\n`+
+			` file2 50.0 ns ± 1% -50.0% .*\n note: another CPU\n\z`,
+		`^ A on One 120 ns`)
 }
 
 func TestOneNameInTwoPackagesIsTwoRows(t *testing.T) {
 	r := read(t, "pkg: x/one\n"+samples("A", 1, "")+"pkg: x/two\n"+samples("A", 2, ""))
-	wantLines(t, r.Text(), `A in one 1.000 ns`, `A in two 2.000 ns`)
+	wantLines(t, r.Text(), `A in one 1.00 ns`, `A in two 2.00 ns`)
 }
 
 // The files are the unchanged output of bench.Run and of the peers.
@@ -122,9 +156,9 @@ func TestGuestsAndPeers(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantLines(t, r.Text(), `^Mine Retrieve english.*\n naive .* baseline.*\n mine .*× .* 8.048 B`,
-		`^Peer: numpy-matrix NumPy`, `^ bitpacked 5.06\d µs baseline.*\n numpy-matrix 80.79 µs 0.063×`)
-	wantLines(t, written(t, r)["report.md"], `^## Time against memory\n\n!\[nearest: Mine Retrieve`)
+	wantLines(t, r.Text(), `^Mine english.*\n naive .* baseline.*\n mine .*× .* 8.05 B`,
+		`^Peer: numpy-matrix NumPy`, `^ bitpacked 5.0\d µs baseline.*\n numpy-matrix 80.\d+ µs 16.0× slower`)
+	wantLines(t, written(t, r)["report.md"], `^!\[nearest: Mine Retrieve.*nearest-time-against-memory`)
 }
 
 func TestNamesStayTextAndLinesStayNarrow(t *testing.T) {
@@ -146,15 +180,15 @@ func TestNamesStayTextAndLinesStayNarrow(t *testing.T) {
 			t.Errorf("bad line %q", line)
 		}
 	}
-	if got := strings.Count(r.Text(), "長"); got != 5*70 {
-		t.Errorf("%d characters of the five long names are shown", got)
+	if got := strings.Count(r.Text(), "長"); got != 9*70 {
+		t.Errorf("%d characters of the nine long names are shown", got)
 	}
 }
 
-func TestMultiple(t *testing.T) {
-	for ratio, want := range map[float64]string{30.2: "30×", 1.74: "1.7×", 0.523: "0.52×", 1234.4: "1234×", 9.99: "10×", 0.999: "1.0×"} {
-		if got := multiple(ratio); got != want {
-			t.Errorf("%g is %s, want %s", ratio, got, want)
-		}
+func TestFileNamesAreSafeAndDistinct(t *testing.T) {
+	names := fileNames{}
+	got := []string{names.take("../My Model time"), names.take("my-model time"), names.take("my model time 2")}
+	if want := []string{"my-model-time", "my-model-time_2", "my-model-time-2"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

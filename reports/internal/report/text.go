@@ -16,14 +16,18 @@ const (
 )
 
 // Text returns the tables, those of benchmarks in lines of at most 100 columns.
+// The summary comes last, where a terminal leaves it in view.
 func (r *Report) Text() string {
-	var lines []string
-	for _, file := range r.files {
-		lines = append(lines, file.Path+": "+cmp.Or(file.Setting(), "the machine is not recorded"))
-		lines = append(lines, caveats(file)...)
+	lines := r.settings()
+	if r.files != nil {
+		lines = append(lines, r.resultNotes()...)
 	}
-	for _, s := range slices.Concat(r.tables(), r.across()) {
+	for _, s := range slices.Concat(r.results(), r.across()) {
 		lines = append(lines, slices.Concat([]string{"", s.Title}, s.Notes, s.Table.lines())...)
+	}
+	if slices.ContainsFunc(r.matrix.workloads, func(w *workload) bool { return len(w.timedImpls()) > 1 }) {
+		summary := r.bestTable(r.summarized(), "")
+		lines = slices.Concat(lines, []string{"", bestTitle}, summary.lines(), r.bestNotes())
 	}
 	var text strings.Builder
 	for _, line := range lines {
@@ -54,20 +58,26 @@ func (g *grouped) lines() []string {
 	}
 
 	aligned := strings.Split(t.Text(), "\n")
-	lines := []string{indent + aligned[0]}
+	var lines []string
+	if t.Rows != nil {
+		lines = []string{indent + aligned[0]}
+	}
 	for _, group := range g.Groups {
 		if group.Label != "" {
 			lines = append(lines, group.Label)
 		}
 		for _, row := range group.Rows {
+			if row.Skipped != "" {
+				lines = append(lines, indent+row.Name+" skipped: "+row.Skipped)
+				continue
+			}
+			if table.Width(row.Name) > room {
+				lines = append(lines, indent+row.Name)
+			}
 			aligned = aligned[1:]
-			switch {
-			case row.Skipped != "":
-				lines = append(lines, indent+row.Cells[0]+" skipped: "+row.Skipped)
-			case table.Width(row.Cells[0]) > room:
-				lines = append(lines, indent+row.Cells[0], indent+aligned[0])
-			default:
-				lines = append(lines, indent+aligned[0])
+			lines = append(lines, indent+aligned[0])
+			if row.Aside != "" {
+				lines = append(lines, indent+indent+row.Aside)
 			}
 		}
 	}

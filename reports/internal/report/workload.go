@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/perf/benchmath"
+	"golang.org/x/perf/benchunit"
 
 	"github.com/mlam/mlam/bench/benchname"
 	"github.com/mlam/mlam/impls/catalog"
@@ -16,8 +17,8 @@ import (
 
 // The units and the operations of package bench.
 const (
-	queryTime, wordBytes, wrongAnswers = "sec/query", "bytes/word", "wrong-answers"
-	retrieveOperation, storeOperation  = "Retrieve", "Store"
+	queryTime, wordBytes              = "sec/query", "bytes/word"
+	retrieveOperation, storeOperation = "Retrieve", "Store"
 )
 
 // A workload is the benchmarks whose names differ only in impl=.
@@ -40,6 +41,7 @@ type entry struct {
 	impl     string
 	skipped  string // the reason, if it was
 	result   *benchfile.Benchmark
+	total    int      // the queries on which its wrong answers were counted, or 0 if the file does not say
 	ownBytes *float64 // a word, from this row
 	bytes    *float64 // a word, from the Store row of the same set
 }
@@ -72,6 +74,37 @@ func (e *entry) median(unit string) *float64 {
 	return new(change.Median(e.result.Samples[unit]))
 }
 
+// A metric is a median in the unit that the benchmark printed.
+type metric struct {
+	unit  string
+	value float64
+}
+
+// metrics returns what the entry measured besides its time, its size and its wrong answers.
+func (e *entry) metrics() (metrics []metric) {
+	if e.result == nil {
+		return nil
+	}
+	printed := map[string]string{}
+	for unit := range e.result.Printed() {
+		_, tidied := benchunit.Tidy(1, unit)
+		printed[tidied] = unit
+	}
+	for _, tidied := range e.result.Units {
+		if !slices.Contains([]string{benchfile.Time, queryTime, wordBytes, benchfile.WrongAnswers}, tidied) {
+			unit := cmp.Or(printed[tidied], tidied)
+			factor, _ := benchunit.Tidy(1, unit)
+			metrics = append(metrics, metric{unit: unit, value: *e.median(tidied) / factor})
+		}
+	}
+	return metrics
+}
+
+// time returns the median of an entry that is timed.
+func (e *entry) time() float64 { return change.Median(times(e.result)) }
+
+func (e *entry) sized() bool { return e.timed() && e.bytes != nil && *e.bytes > 0 }
+
 // timed reports whether the entry has a time that can stand in a ratio or on a log scale.
 func (e *entry) timed() bool { return times(e.result) != nil && slices.Min(times(e.result)) > 0 }
 
@@ -97,7 +130,7 @@ func (w *workload) speedup(e *entry) (change.Estimate, bool) {
 // A matrix is every workload of some files, in order of appearance.
 type matrix struct {
 	workloads []*workload
-	impls     map[string]map[string]int // by model, the place of each in order of appearance, from 1
+	impls     map[string]int // the place of each in order of appearance, from 1
 	byKey     map[workloadKey]*workload
 }
 
@@ -113,9 +146,9 @@ func (w *workload) key(n benchname.Name) workloadKey {
 
 // newMatrix takes a row that several files have from the last of them.
 func newMatrix(files []*benchfile.File) *matrix {
-	m := &matrix{impls: map[string]map[string]int{}, byKey: map[workloadKey]*workload{}}
+	m := &matrix{impls: map[string]int{}, byKey: map[workloadKey]*workload{}}
 	for _, file := range files {
-		cpu, suffix := file.Value("cpu"), file.ProcsSuffix()
+		cpu, suffix, totals := file.Value("cpu"), file.ProcsSuffix(), file.Totals()
 		origins := map[string]origin{} // by workload, for a skipped row, which has neither package nor suffix
 		for _, b := range file.Benchmarks {
 			stem, procs := benchname.SplitProcs(b.Name)
@@ -123,7 +156,7 @@ func newMatrix(files []*benchfile.File) *matrix {
 				stem, procs = b.Name, "" // it may well be part of the name
 			}
 			o, n := origin{pkg: b.Package, cpu: cpu, procs: procs}, benchname.Parse(stem)
-			m.put(o, n, entry{result: b})
+			m.put(o, n, entry{result: b, total: totals.Of(b.Name)})
 			origins[n.Replace("impl").String()] = o
 		}
 		for _, skipped := range file.Values("skipped") {
@@ -155,11 +188,8 @@ func (m *matrix) put(o origin, n benchname.Name, e entry) {
 		m.workloads = append(m.workloads, w)
 	}
 	e.impl, e.ownBytes = values.Impl, e.median(wordBytes)
-	if m.impls[model] == nil {
-		m.impls[model] = map[string]int{}
-	}
-	if places := m.impls[model]; places[e.impl] == 0 {
-		places[e.impl] = len(places) + 1
+	if m.impls[e.impl] == 0 {
+		m.impls[e.impl] = len(m.impls) + 1
 	}
 	if own := w.byImpl[e.impl]; own != nil {
 		*own = e
@@ -175,13 +205,27 @@ func number(text string) float64 {
 	return float64(value)
 }
 
-// operation returns the place of Retrieve, Batch or Store in the name, which
+// modelName returns the model without its options.
+func (w *workload) modelName() string {
+	name, _, _ := strings.Cut(w.model, ":")
+	return name
+}
+
+// operation returns Retrieve, Batch or Store, or "" for a name of another form.
+func (w *workload) operation() string {
+	if at := w.operationIndex(); at >= 0 {
+		return w.name[at]
+	}
+	return ""
+}
+
+// operationIndex returns the place of the operation in the name, which
 // bench.Run puts after the caller's own, or -1.
-func (w *workload) operation() int { return max(w.name.Index("set"), 0) - 1 }
+func (w *workload) operationIndex() int { return max(w.name.Index("set"), 0) - 1 }
 
 func (m *matrix) attachSizes(w *workload) {
 	store := w
-	if at := w.operation(); at >= 0 {
+	if at := w.operationIndex(); at >= 0 {
 		n := slices.Clone(w.name).Replace("q")
 		n[at] = storeOperation
 		store = cmp.Or(m.byKey[w.key(n)], w)

@@ -18,8 +18,8 @@ const mostRows, mostNotes = 20, 10
 func (c *Comparison) Text() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s: %s.\n\n", c.headline(), cmp.Or(c.tally(), "no benchmarks"))
-	if rows := c.needingAttention(); len(rows) > 0 {
-		fmt.Fprintln(&text, c.table(rows).Text())
+	for _, t := range c.tables(c.needingAttention()) {
+		fmt.Fprintln(&text, t.Text())
 	}
 	for _, line := range slices.Concat(c.Notes, c.sides()) {
 		fmt.Fprintln(&text, table.Printable(line))
@@ -32,8 +32,8 @@ func (c *Comparison) Markdown() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "## %s\n\n%s.\n\n", c.headline(), c.tally())
 	rows := c.needingAttention()
-	if len(rows) > 0 {
-		fmt.Fprintln(&text, c.table(rows[:min(len(rows), mostRows)]).Markdown())
+	for _, t := range c.tables(rows[:min(len(rows), mostRows)]) {
+		fmt.Fprintln(&text, t.Markdown())
 	}
 	if len(rows) > mostRows {
 		fmt.Fprintf(&text, "%d more rows need attention. `mlam compare --files base.txt head.txt` lists them all.\n\n", len(rows)-mostRows)
@@ -66,29 +66,59 @@ func (c *Comparison) needingAttention() []Row {
 	return rows
 }
 
-func (c *Comparison) table(rows []Row) *table.Table {
+// tables sets the rows that have no figures apart, as they would leave most columns blank.
+func (c *Comparison) tables(rows []Row) []*table.Table {
 	packages := map[string]bool{}
 	for _, r := range c.Rows {
 		packages[r.Package] = true
 	}
-	inPackage := benchfile.PackageLabels(packages)
-	t := table.New("verdict", "benchmark", "unit", "base", "head", "change", "95% interval", "samples")
+	inPackage, figures := benchfile.PackageLabels(packages), c.figures(rows)
+	measured := table.New("verdict", "benchmark", "unit", "base", "head", "change", "95% interval", "samples")
+	unmeasured := table.New("verdict", "benchmark")
 	for _, r := range rows {
 		name := r.Name + inPackage[r.Package]
 		if r.Samples == 0 {
-			t.Add(string(r.Verdict), name, r.Unit)
+			unmeasured.Add(string(r.Verdict), strings.TrimSpace(name+" "+r.Unit))
 			continue
 		}
-		interval := r.Change.Interval(change.Percent)
-		if r.Exact && r.Verdict != InDoubt {
-			interval = "exact"
-		} else if r.Exact {
-			interval = ""
-		}
-		t.Add(string(r.Verdict), name, r.Unit, benchfile.FormatValue(r.Base, r.Unit), benchfile.FormatValue(r.Head, r.Unit),
-			change.Percent(r.Change.Center), interval, fmt.Sprint(r.Samples))
+		own := figures[r.Unit]
+		figures[r.Unit] = own[2:]
+		measured.Add(string(r.Verdict), name, r.Unit, own[0], own[1], change.Percent(r.Change.Center), interval(r), fmt.Sprint(r.Samples))
 	}
-	return t
+	return slices.DeleteFunc([]*table.Table{measured, unmeasured}, func(t *table.Table) bool { return t.Rows == nil })
+}
+
+// figures returns, for each unit, the base and the head of one measured row after another, all written alike.
+func (c *Comparison) figures(rows []Row) map[string][]string {
+	measured := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Samples == 0 })
+	baseTotals, headTotals := c.Base.Totals(), c.Head.Totals()
+	figures := map[string][]string{}
+	for _, alike := range table.GroupBy(measured, func(r Row) string { return r.Unit }) {
+		var values []float64
+		for _, r := range alike {
+			values = append(values, r.Base, r.Head)
+		}
+		unit := alike[0].Unit
+		texts := benchfile.FormatColumn(values, unit)
+		if unit == benchfile.WrongAnswers {
+			for i, r := range alike {
+				texts[2*i] += benchfile.OutOf(baseTotals.Of(r.Name))
+				texts[2*i+1] += benchfile.OutOf(headTotals.Of(r.Name))
+			}
+		}
+		figures[unit] = texts
+	}
+	return figures
+}
+
+func interval(r Row) string {
+	switch {
+	case r.Exact && r.Verdict != InDoubt:
+		return "exact"
+	case r.Exact || !r.Change.Bounded():
+		return "none"
+	}
+	return r.Change.Interval(change.Percent)
 }
 
 func (c *Comparison) sides() []string {

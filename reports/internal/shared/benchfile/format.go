@@ -11,15 +11,7 @@ import (
 
 // FormatValue writes a measurement for people, such as "1.250 µs" or "12".
 func FormatValue(value float64, unit string) string {
-	numerator, _, _ := strings.Cut(unit, "/")
-	class := benchunit.ClassOf(unit)
-	symbol := ""
-	switch {
-	case numerator == "sec":
-		symbol = "s"
-	case class == benchunit.Binary:
-		symbol = "B"
-	}
+	class, symbol := benchunit.ClassOf(unit), symbolOf(unit)
 	const leastScaledBytes, leastScaledCount, digits = 1000, 1e7, 4
 	if symbol == "B" && math.Abs(value) < leastScaledBytes || symbol == "" && math.Abs(value) < leastScaledCount {
 		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(value, 'g', digits, 64), 64)

@@ -1,6 +1,7 @@
 package benchfile
 
 import (
+	"compress/gzip"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,14 +14,25 @@ import (
 )
 
 // ReadText returns the text of a file in UTF-8, or in UTF-16 with a byte order mark.
+// A file whose name ends in .gz is decompressed first.
 func ReadText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(textfile.NewReader(file))
-	return string(data), err
+	var source io.Reader = file
+	if strings.HasSuffix(path, ".gz") {
+		source, err = gzip.NewReader(file)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	data, err := io.ReadAll(textfile.NewReader(source))
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	return string(data), nil
 }
 
 // Read is [ReadText] and then [ParseSaved].

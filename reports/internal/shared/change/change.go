@@ -54,15 +54,19 @@ func Finite(value float64) *float64 {
 // Percent writes a change with its sign, such as "+10.0%".
 func Percent(change float64) string {
 	if change == 0 {
-		return "0%"
+		return "0.0%"
 	}
 	return strings.Replace(fmt.Sprintf("%+.1f%%", 100*change), "Inf%", "∞", 1)
 }
 
-// Interval writes the interval with each end formatted so, or "" if there is none.
+// Interval writes the interval with each end formatted so, or "" if there is none. Ends that look alike are written once.
 func (e Estimate) Interval(format func(float64) string) string {
 	if !e.Bounded() {
 		return ""
 	}
-	return format(e.Low) + " to " + format(e.High)
+	low, high := format(e.Low), format(e.High)
+	if low == high {
+		return "≈ " + low
+	}
+	return low + " to " + high
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"time"
@@ -25,6 +26,32 @@ func (d *Dir) Write(ctx context.Context, files ...File) error {
 		return nil
 	}
 	return d.write(ctx, files, d.sortManifest)
+}
+
+// Replace is Write, and then removes the other files that mlam wrote in a subfolder.
+// As ever, it leaves an input and a file that has changed.
+func (d *Dir) Replace(ctx context.Context, subfolder string, files ...File) error {
+	return d.write(ctx, files, func() error { return errors.Join(d.removeOthers(subfolder, files), d.sortManifest()) })
+}
+
+// removeOthers goes by the manifest as last read. The caller holds the lock.
+func (d *Dir) removeOthers(subfolder string, kept []File) error {
+	others := maps.Clone(d.manifest)
+	for _, file := range kept {
+		delete(others, file.Name)
+	}
+	for name := range others {
+		if name != subfolder+"/"+filepath.Base(name) {
+			continue
+		}
+		if info, _ := d.check(name); info == nil { // it is gone, or it is the user's
+			continue
+		}
+		if err := os.Remove(d.join(name)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // WritePart is Write in a time that depends only on these files, for a command
