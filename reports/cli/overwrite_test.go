@@ -80,7 +80,7 @@ func TestOutReplacesOnlyWhatMlamWrote(t *testing.T) {
 	unrelated := []string{"out/notes.md", "out/README.md", "out/data.csv", "out/figures/mine.svg", "out/eval-x.svg", "out/glyph.svg"}
 	for _, c := range []struct{ args, file string }{
 		{args: "report run.txt --out out", file: "out/report.md"},
-		{args: "report run.txt --json --out out", file: "out/figures/time.svg"},
+		{args: "report run.txt --json --out out", file: "out/figures/time-against-words-stored.svg"},
 		{args: "compare --files run.txt run.txt --out out", file: "out/summary.md"},
 		{args: smallEval + " --json --out out", file: "out/eval.csv"},
 		{args: smallEval + " --out out", file: "out/eval-2-memory.svg"},

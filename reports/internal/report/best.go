@@ -43,15 +43,19 @@ func (w *workload) errsMore(e *entry) bool {
 
 // summarized returns the workloads that have a fastest implementation. It leaves out storing, unless a model has nothing else.
 func (r *Report) summarized() (workloads []*workload) {
-	isStore := func(w *workload) bool { return w.operation() == storeOperation }
 	for _, model := range r.models() {
 		timed := slices.DeleteFunc(model, func(w *workload) bool { return w.fastest() == nil })
-		if slices.ContainsFunc(timed, func(w *workload) bool { return !isStore(w) }) {
-			timed = slices.DeleteFunc(timed, isStore)
-		}
-		workloads = append(workloads, timed...)
+		workloads = append(workloads, preferably(timed, func(w *workload) bool { return w.operation() != storeOperation })...)
 	}
 	return workloads
+}
+
+// preferably returns the items that are wanted, or all if none is.
+func preferably[Item any](items []Item, wanted func(Item) bool) []Item {
+	if !slices.ContainsFunc(items, wanted) {
+		return items
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item Item) bool { return !wanted(item) })
 }
 
 // best returns a table and a plot for each model.
@@ -103,7 +107,7 @@ func (w *workload) bestCells() []cell {
 func (r *Report) bestNotes() []string {
 	var notes []string
 	if slices.ContainsFunc(r.matrix.workloads, func(w *workload) bool { return w.query != "" }) {
-		notes = []string{"A workload is m words of n symbols from an alphabet of A, and one query: erase4 has 4 symbols erased, " +
+		notes = []string{"A workload is m words of n symbols from an alphabet of A, and a kind of query: erase4 has 4 symbols erased, " +
 			"flip4 has 4 changed, and miss4 fits no word."}
 	}
 	notes = append(notes, "The fastest has the lowest median, so a near tie can fall either way. Its speed-up is against "+baselineRule+".")
