@@ -40,14 +40,16 @@ lint: ## run golangci-lint on every module
 generate: ## regenerate the vector kernels
 	go generate ./...
 
+# The command is built first, as compiling it during the run would disturb the timings.
 bench: export MLAM_EXEC = $(value EXEC)
 bench: export MLAM_MODEL = $(MODEL)
 bench: | $(OUT) ## time the quick matrix; MODEL=, IMPL= and SET= select, WORDS='FILE --flags' uses your data, EXEC=CMD races a program
-	$(PIPEFAIL) $(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp
+	go build -o $(OUT)/mlam ./reports/cmd/mlam
+	$(PIPEFAIL) $(DATA) go test -run '^$$' -bench $(SELECT) -timeout 0 $(FLAGS) ./bench | tee $(OUT)/bench.tmp | $(OUT)/mlam progress
 	@grep -q '^Benchmark.*ns/op' $(OUT)/bench.tmp || { echo "no benchmark ran: check MODEL, IMPL and SET, or try make bench-all, which has every rule" >&2; exit 1; }
 	mv $(OUT)/bench.tmp $(OUT)/bench.txt
 	go tool benchstat -table /model -col /impl $(OUT)/bench.txt > $(OUT)/benchstat.txt
-	$(MLAM) report $(OUT)/bench.txt
+	$(OUT)/mlam report $(OUT)/bench.txt
 
 bench-all: export MLAM_BENCH = all
 bench-all: bench ## the same on the full matrix
@@ -72,10 +74,11 @@ trials: ## measure how often compare reaches a verdict, and how often that is wr
 	go run ./reports/internal/compare/trials $(FLAGS)
 
 results: bench-all peers ## run bench-all and peers, and rewrite reports/results
-	cp $(OUT)/bench.txt $(OUT)/peers.txt reports/results
-	go run -C bench/peers ./goals ../../reports/results/{peers,bench}.txt > $(OUT)/goals.md
-	mv $(OUT)/goals.md reports/results
-	$(MLAM) report reports/results/bench.txt --out reports/results
+	go run -C bench/peers ./goals $(abspath $(OUT))/{peers,bench}.txt > $(OUT)/goals.md
+	$(MLAM) report $(OUT)/bench.txt --out $(OUT)/results
+	gzip -9 --no-name --keep --force $(OUT)/{peers,bench}.txt
+	rm -rf reports/results/figures
+	cp -R $(OUT)/{peers,bench}.txt.gz $(OUT)/goals.md $(OUT)/results/figures reports/results
 
 reproduce: ## redraw the figures and tables of the paper and the lecture
 	$(MLAM) reproduce --out reports/paper

@@ -47,7 +47,7 @@ func TestReportPlotsTheLinesOfSeparateEvaluations(t *testing.T) {
 	}
 	for name, want := range map[string]string{
 		"report.html": `<img alt="Word error`, "report.md": "ML floor",
-		"figures/word-error-uniform-a-4-n-4-r-2.svg": "stored words",
+		"figures/word-error-uniform-a-4-n-4-erased-2.svg": "stored words",
 	} {
 		if text, err := os.ReadFile("out/" + name); !strings.Contains(string(text), want) {
 			t.Errorf("%s lacks %q: %v", name, want, err)

@@ -52,14 +52,17 @@ func TestMakeFailsWithItsBenchmarks(t *testing.T) {
 	if _, err := exec.LookPath("make"); err != nil || runtime.GOOS == "windows" {
 		t.Skip("it needs make and a POSIX shell")
 	}
-	bin := t.TempDir()
+	bin := buildMlam(t) // the go below builds nothing, so this is also the output folder
 	const failingGo = "#!/bin/sh\n[ \"$1\" = test ] || exit 0\necho 'BenchmarkA 1 1 ns/op'\necho FAIL\nexit 1\n"
 	if err := os.WriteFile(filepath.Join(bin, "go"), []byte(failingGo), 0o777); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	for _, target := range []string{"bench", "peers"} {
-		out, err := exec.CommandContext(t.Context(), "make", "-C", root, target, "OUT="+t.TempDir(), ".SHELLFLAGS=-c").CombinedOutput()
+		out, err := exec.CommandContext(t.Context(), "make", "-C", root, target, "OUT="+bin, ".SHELLFLAGS=-c").CombinedOutput()
+		if _, err := os.Stat(filepath.Join(bin, target+".txt")); err == nil {
+			t.Errorf("make %s saves a failed run over the last good one", target)
+		}
 		if err == nil || !strings.Contains(string(out), "FAIL") {
 			t.Errorf("make %s gives %v:\n%s", target, err, out)
 		}

@@ -43,57 +43,82 @@ func (s *section) nanosAQuery(memory impls.Memory, queries []impls.Word) float64
 // A size is n, A and m.
 type size [3]int
 
-// growths has the sizes over which each algorithm is timed: from its start, one
+// A growth has the sizes over which an algorithm is timed: from its start, one
 // of n, A and m at a time goes through its values.
-var growths = []struct {
+type growth struct {
 	name, model, impl string
-	retrieve, store   string // as Table II has them
+	retrieve, store   string // as Table II has them; with no store, the algorithm builds nothing
 	start             size
 	values            [3][]int
-}{
-	{"HNN", "hopfield:steps=1", catalog.Reference, "Θ(C(n·⌈log₂A⌉, 2))", "O(m·n²)",
-		size{32, 16, 64}, [3][]int{{32, 64, 128}, {16, 256, 4096}, {64, 256, 1024}}},
-	{"GBNN", "gbnn:rule=sum-of-sum,steps=1", catalog.Reference, "Θ(C(n, 2)·A²)", "O(m·n²)",
-		size{8, 32, 1024}, [3][]int{{8, 16, 32}, {32, 64, 128}, {1024, 4096, 16384}}},
-	{"TBA", "ml", "tba", "Θ(n)", "Ω(m·n!)",
-		size{4, 64, 64}, [3][]int{{2, 4, 7}, {64, 256, 1024}, {64, 256, 1024}}},
-	{"brute force", "ml", catalog.Reference, "", "",
-		size{8, 16, 1024}, [3][]int{{8, 16, 32}, {16, 256, 4096}, {1024, 4096, 16384}}},
+	onlyShortWords    bool // too short for the time of a retrieval to show its growth in n
+}
+
+var growths = []growth{
+	{
+		name: "HNN", model: "hopfield:steps=1", impl: catalog.Reference, retrieve: "Θ(C(n·⌈log₂A⌉, 2))", store: "O(m·n²)",
+		start: size{32, 16, 64}, values: [3][]int{{32, 64, 128}, {16, 256, 4096}, {64, 256, 1024}},
+	},
+	{
+		name: "GBNN", model: "gbnn:rule=sum-of-sum,steps=1", impl: catalog.Reference, retrieve: "Θ(C(n, 2)·A²)", store: "O(m·n²)",
+		start: size{8, 32, 1024}, values: [3][]int{{8, 16, 32}, {32, 64, 128}, {1024, 4096, 16384}},
+	},
+	{
+		name: "TBA", model: "ml", impl: "tba", retrieve: "Θ(n)", store: "Ω(m·n!)",
+		start: size{4, 64, 64}, values: [3][]int{{2, 4, 7}, {64, 256, 1024}, {64, 256, 1024}}, onlyShortWords: true,
+	},
+	{
+		name: "brute force", model: "ml", impl: catalog.Reference, retrieve: "not given",
+		start: size{8, 16, 1024}, values: [3][]int{{8, 16, 32}, {16, 256, 4096}, {1024, 4096, 16384}},
+	},
 }
 
 func table2(s *section) {
 	exponents := table.New("algorithm", "operation", "Table II", "power of n", "power of A", "power of m")
 	timings := table.New("algorithm", "n", "A", "m", "ns to retrieve", "ns to store")
 	for _, g := range growths {
-		build := must(catalog.Builder(g.model, g.impl))
-		retrieve, store := []string{g.name, "retrieve", g.retrieve}, []string{g.name, "store", g.store}
-		for varied, values := range g.values {
-			var logSizes, logRetrieve, logStore []float64
-			for _, value := range values {
-				at := g.start
-				at[varied] = value
-				set := must(fixtures.Uniform(impls.Shape{Length: at[0], Alphabet: at[1]}, s.thinned(at[2]), s.Seed))
-				queries, _, err := fixtures.Queries(set, fixtures.Channel{Erased: 1}, s.thinned(32), s.Seed)
-				check(err)
-				var memory impls.Memory
-				storing := s.nanos(func() { memory = must(build(set)) })
-				retrieving := s.nanosAQuery(memory, queries)
-				timings.Add(g.name, strconv.Itoa(at[0]), strconv.Itoa(at[1]), strconv.Itoa(set.Len()), fmt.Sprintf("%.0f", retrieving), fmt.Sprintf("%.0f", storing))
-				logSizes = append(logSizes, math.Log(float64(value)))
-				logRetrieve, logStore = append(logRetrieve, math.Log(retrieving)), append(logStore, math.Log(storing))
-			}
-			retrieve, store = append(retrieve, slope(logSizes, logRetrieve)), append(store, slope(logSizes, logStore))
+		retrieve, store := g.powers(s, timings)
+		if g.onlyShortWords {
+			retrieve[0] = "–"
 		}
-		exponents.Add(retrieve...)
-		exponents.Add(store...)
+		exponents.Add(g.name, "retrieve", g.retrieve, retrieve[0], retrieve[1], retrieve[2])
+		if g.store != "" {
+			exponents.Add(g.name, "store", g.store, store[0], store[1], store[2])
+		}
 	}
 	s.say(`Each power is the slope of log time against the log of n, A or m, for the plain implementation, with one erasure and
 one step of a network. The HNN's formula is corrected: the paper prints 2^A where ⌈log₂A⌉ belongs.`)
 	s.table("table2", exponents)
 	s.say(`A logarithm shows as a small power, and n! as a large one. Storing in a GBNN also clears its (n·A)² entries, which the
-formula leaves out. Fixed costs pull a power down, most of all for TBA, whose n! tries keep n small; the trie in
-the next section walks the same way and shows the linear growth.`)
+formula leaves out. Brute force rejects most words at their first symbol, so its time hardly grows with n.`)
+	s.say(`Two things are left out. Brute force has no row for storing, as it keeps the set that it is given and builds nothing.
+TBA's retrieval has no power of n: its n! tries fit in memory only for a few symbols, and so short a walk takes less
+time than the call around it. The trie in the next section walks the same way on long words, and shows the linear growth.`)
 	s.data("table2-timings", timings.CSV())
+}
+
+// powers returns those of n, A and m, and adds what it measured to timings.
+func (g growth) powers(s *section, timings *table.Table) (retrieve, store [3]string) {
+	build := must(catalog.Builder(g.model, g.impl))
+	for varied, values := range g.values {
+		var logSizes, logRetrieve, logStore []float64
+		for _, value := range values {
+			at := g.start
+			at[varied] = value
+			set := must(fixtures.Uniform(impls.Shape{Length: at[0], Alphabet: at[1]}, s.thinned(at[2]), s.Seed))
+			queries, _, err := fixtures.Queries(set, fixtures.Channel{Erased: 1}, s.thinned(32), s.Seed)
+			check(err)
+			var memory impls.Memory
+			storing := s.nanos(func() { memory = must(build(set)) })
+			retrieving := s.nanosAQuery(memory, queries)
+			timings.Add(g.name, strconv.Itoa(at[0]), strconv.Itoa(at[1]), strconv.Itoa(set.Len()),
+				fmt.Sprintf("%.0f", retrieving), fmt.Sprintf("%.0f", storing))
+			logSizes = append(logSizes, math.Log(float64(value)))
+			logRetrieve = append(logRetrieve, math.Log(retrieving))
+			logStore = append(logStore, math.Log(storing))
+		}
+		retrieve[varied], store[varied] = slope(logSizes, logRetrieve), slope(logSizes, logStore)
+	}
+	return retrieve, store
 }
 
 func slope(xs, ys []float64) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
@@ -23,6 +24,12 @@ func (w *workload) fastest() *entry { return least(w.timedImpls(), (*entry).time
 func (w *workload) smallest() *entry {
 	sized := slices.DeleteFunc(w.timedImpls(), func(e *entry) bool { return !e.sized() })
 	return least(sized, func(e *entry) float64 { return *e.bytes })
+}
+
+// rivalOf returns one of the other implementations: the reference, or else the fastest. It is nil if there is none.
+func (w *workload) rivalOf(fastest *entry) *entry {
+	others := slices.DeleteFunc(w.timedImpls(), func(e *entry) bool { return e == fastest })
+	return least(preferably(others, func(e *entry) bool { return e.impl == catalog.Reference }), (*entry).time)
 }
 
 func least(entries []*entry, by func(*entry) float64) *entry {
@@ -92,11 +99,10 @@ func (w *workload) bestCells() []cell {
 		return cell{header: header, Text: e.impl}
 	}
 	fastest := w.fastest()
-	speedup := figureCell("speed-up", new(1.0), "")
-	if by, hasRatio := w.speedup(fastest); hasRatio {
-		speedup = figureCell("speed-up", &by.Center, "")
+	speedup := cell{header: "speed-up"}
+	if rival := w.rivalOf(fastest); rival != nil {
+		speedup.figure, speedup.Text = new(fastest.speedupOver(rival).Center), "×"
 	}
-	speedup.Text = "×"
 	cells := []cell{named("fastest", fastest), figureCell("time", new(fastest.time()), benchfile.Time), speedup}
 	if smallest := w.smallest(); smallest != nil {
 		return append(cells, named("smallest", smallest), figureCell(wordBytes, smallest.bytes, wordBytes))
@@ -110,8 +116,13 @@ func (r *Report) bestNotes() []string {
 		notes = []string{"A workload is m words of n symbols from an alphabet of A, and a kind of query: erase4 has 4 symbols erased, " +
 			"flip4 has 4 changed, and miss4 fits no word."}
 	}
-	notes = append(notes, "The fastest has the lowest median, so a near tie can fall either way. Its speed-up is against "+baselineRule+".")
-	if slices.ContainsFunc(r.summarized(), func(w *workload) bool { return w.errsMore(w.fastest()) || w.errsMore(w.smallest()) }) {
+	notes = append(notes, "The fastest has the lowest median, so a near tie can fall either way.",
+		"Its speed-up is over "+catalog.Reference+", or else over the next fastest.")
+	workloads := r.summarized()
+	if slices.ContainsFunc(workloads, isSized) && slices.ContainsFunc(workloads, func(w *workload) bool { return !isSized(w) }) {
+		notes = append(notes, "The smallest is known only for the sets that have Store rows.")
+	}
+	if slices.ContainsFunc(workloads, func(w *workload) bool { return w.errsMore(w.fastest()) || w.errsMore(w.smallest()) }) {
 		notes = append(notes, "A star marks one that gave more wrong answers than the baseline.")
 	}
 	return []string{strings.Join(notes, " ")}

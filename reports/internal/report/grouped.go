@@ -37,8 +37,9 @@ type cell struct {
 	Spread string   // half the width of the 95% interval, as a percentage
 	Order  *float64 // what the page sorts by, if not the text
 
-	figure *float64
-	unit   string
+	figure   *float64
+	unit     string
+	repeated bool // another table has it, so it is shown only in a column
 }
 
 // figureCell returns an empty cell for a nil value.
@@ -53,7 +54,6 @@ func newGrouped(labelHeader, nameHeader string, groups []group) *grouped {
 	rows := g.filledRows()
 	var cells []*cell
 	for _, r := range rows {
-		r.Cells = slices.DeleteFunc(r.Cells, func(c cell) bool { return c.figure == nil && c.Text == "" })
 		for i := range r.Cells {
 			cells = append(cells, &r.Cells[i])
 		}
@@ -61,9 +61,10 @@ func newGrouped(labelHeader, nameHeader string, groups []group) *grouped {
 	places := map[string]int{}
 	for _, column := range table.GroupBy(cells, func(c *cell) string { return c.header }) {
 		writeFigures(column)
-		if 2*len(column) >= len(rows) {
-			places[column[0].header] = len(g.Header)
-			g.Header = append(g.Header, column[0].header)
+		filled := slices.DeleteFunc(column, func(c *cell) bool { return c.Text == "" })
+		if 2*len(filled) >= len(rows) {
+			places[filled[0].header] = len(g.Header)
+			g.Header = append(g.Header, filled[0].header)
 		}
 	}
 	for _, r := range rows {
@@ -101,7 +102,7 @@ func (r *row) arrange(places map[string]int) {
 	for _, c := range r.Cells {
 		if place, isColumn := places[c.header]; isColumn && arranged[place].Text == "" {
 			arranged[place] = c
-		} else {
+		} else if c.Text != "" && !c.repeated {
 			aside = append(aside, c.header+": "+c.Text)
 		}
 	}

@@ -82,10 +82,10 @@ func matrixFile() string {
 func TestTerminalTables(t *testing.T) {
 	wantLines(t, read(t, matrixFile()).Text(),
 		`^file0: commit abc, Example, go1.26, kernel path avx2$`, `^ml: Retrieve$`, `^ml: Store$`, `^gbnn: Batch$`,
-		`^uniform A=2 n=8 m=10 erase4\n trie 100 ns ± 1% 30.0× faster ± 1%\n bytes/word: 16 B, wrong: 7 of \?\n`+
+		`^uniform A=2 n=8 m=10 erase4\n trie 100 ns ± 1% 30.0× faster ± 1%\n wrong: 7 of \?\n`+
 			` naive 3000 ns ± 1% baseline\n.*\n tba skipped: needs 1.0 GiB$`,
 		`^"of \?" means`, `^rule=clique s A=2 n=8 m=10 erase4\n naive 250 ns`,
-		`^Fastest and smallest\n.*\nml\n uniform A=2 n=8 m=10 erase4 trie 100 ns 30.00×`)
+		`^Fastest and smallest\n.*\nml\n uniform A=2 n=8 m=10 erase4 trie 100 ns 30.0×\n smallest: trie, bytes/word: 16 B$`)
 }
 
 func TestTheFastestIsMarkedIfItErrsMore(t *testing.T) {
@@ -95,7 +95,7 @@ func TestTheFastestIsMarkedIfItErrsMore(t *testing.T) {
 		samples(name("Retrieve", "guess")+"/q=erase1", 10, "60 wrong-answers") + samples(name("Store", "guess"), 1, "8 bytes/word") +
 		samples(name("Retrieve", "slow")+"/q=erase1", 5e7, "1 wrong-answers") + samples(name("Store", "slow"), 1, "2 bytes/word")
 	r := read(t, text)
-	wantLines(t, r.Text(), `^ s m=9 erase1 guess\* 10.0 ns 10.0× slow 2 B$`, `star marks`, `^ guess .* 60 of 64$`, `^ slow .* 500000× slower`)
+	wantLines(t, r.Text(), `^ s m=9 erase1 guess\* 10.0 ns 10.0× slow 2 B$`, `star\s+marks`, `^ guess .* 60 of 64$`, `^ slow .* 500000× slower`)
 	if got := r.Records()[0].WrongOf; got != 64 || strings.Contains(r.Text(), "?") {
 		t.Errorf("the total is %d in the record, or unknown in\n%s", got, r.Text())
 	}
@@ -157,7 +157,8 @@ func TestGuestsAndPeers(t *testing.T) {
 		t.Fatal(err)
 	}
 	wantLines(t, r.Text(), `^Mine english.*\n naive .* baseline.*\n mine .*× .* 8.05 B`,
-		`^Peer: numpy-matrix NumPy`, `^ bitpacked 5.06 µs baseline\n.*\n numpy-matrix 80.79 µs 15.96× slower`)
+		`^Peer: numpy-matrix NumPy`, `^ bitpacked 5.06 µs baseline\n.*\n numpy-matrix 80.79 µs 15.96× slower`,
+		`^ Batch uniform .* bitpacked 5.06 µs 3.93×$`)
 	wantLines(t, written(t, r)["report.md"], `^!\[nearest: Mine Retrieve.*nearest-time-against-memory`)
 }
 

@@ -15,8 +15,6 @@ import (
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
-const baselineRule = catalog.Reference + ", or else the first implementation"
-
 // results returns a table for each operation of each model, as operations differ in what they measure.
 func (r *Report) results() (sections []section) {
 	type kind struct {
@@ -36,7 +34,7 @@ func (r *Report) results() (sections []section) {
 func (r *Report) resultNotes() []string {
 	notes := []string{"A time is a median, and ± is its 95% interval, which takes 6 samples. A batch is timed by the query."}
 	if slices.ContainsFunc(r.matrix.workloads, func(w *workload) bool { return len(w.timedImpls()) > 1 }) {
-		notes = append(notes, "A speed is a ratio of trimmed means, against "+baselineRule+".")
+		notes = append(notes, "A speed is a ratio of trimmed means, against "+catalog.Reference+" or else the first implementation.")
 	}
 	lacksTotal := func(e *entry) bool { return e.total == 0 && e.median(benchfile.WrongAnswers) != nil }
 	if slices.ContainsFunc(r.matrix.workloads, func(w *workload) bool { return slices.ContainsFunc(w.entries, lacksTotal) }) {
@@ -87,7 +85,9 @@ func (w *workload) row(e *entry) row {
 	if w.operation() != storeOperation {
 		cells = append(cells, w.speedCell(e))
 	}
-	cells = append(cells, figureCell(wordBytes, e.bytes, wordBytes))
+	size := figureCell(wordBytes, e.bytes, wordBytes)
+	size.repeated = e.ownBytes == nil
+	cells = append(cells, size)
 	if wrong := e.median(benchfile.WrongAnswers); wrong != nil {
 		cells = append(cells, cell{header: "wrong", figure: wrong, Order: wrong, Text: benchfile.OutOf(e.total)})
 	}

@@ -122,9 +122,13 @@ func (w *workload) speedup(e *entry) (change.Estimate, bool) {
 	if !e.timed() || e == w.baseline {
 		return change.Estimate{}, false
 	}
-	by := change.Unpaired(times(e.result), times(w.baseline.result))
+	return e.speedupOver(w.baseline), true
+}
+
+func (e *entry) speedupOver(other *entry) change.Estimate {
+	by := change.Unpaired(times(e.result), times(other.result))
 	by.Center, by.Low, by.High = by.Center+1, by.Low+1, by.High+1
-	return by, true
+	return by
 }
 
 // A matrix is every workload of some files, in order of appearance.
