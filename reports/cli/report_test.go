@@ -116,3 +116,17 @@ func TestProgressHidesResultsAndShowsWhyARunFailed(t *testing.T) {
 		}
 	}
 }
+
+func TestCompareGivesWrongAnswersTheirTotalThoughTheBaseHasNone(t *testing.T) {
+	const unit, name = "Unit wrong-answers better=lower assume=exact\n", "Retrieve/impl=trie/q=erase1"
+	const total = "# wrong-answers-of: Retrieve/impl=naive/q=erase1: 64\n"
+	for wrong, want := range map[string]result{
+		"3": {code: exitSuccess, stdout: "No regression found"},
+		"9": {code: exitNegative, stdout: "3 of ?  9 of 64"},
+	} {
+		saveRuns(t, unit+benchSamples(name, 300, "3 wrong-answers"), unit+total+benchSamples(name, 300, wrong+" wrong-answers"))
+		if got := mlam(t, "", "compare", "--files", "old.txt", "new.txt"); got.code != want.code || !strings.Contains(got.stdout, want.stdout) {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
