@@ -137,17 +137,22 @@ func theorem6(s *section) {
 		Contenders: eval.Models("ml"),
 	})
 	s.say("On the n words aᵏ b aⁿ⁻ᵏ⁻¹ one erasure is always recovered, and r erasures give an ML error of exactly (r − 1)/n.")
+	exact := curve(arithmetic(1, length, 1), func(r int) float64 { return float64(r-1) / length })
 	s.plot("theorem6-error", figure.Plot{
-		Title: fmt.Sprint("ML error on the Theorem 6 set, n=", length), X: figure.Axis{Label: "erased symbols, r"}, Y: figure.Axis{Label: "word error"},
+		Title: fmt.Sprint("ML error on the Theorem 6 set, n=", length),
+		X:     figure.Axis{Label: "erased symbols, r"}, Y: figure.Axis{Label: "word error"},
 		Series: []figure.Series{
-			{Name: "(r − 1)/n", Model: "ml", Style: figure.Line, Points: curve(arithmetic(1, length, 1), func(r int) float64 { return float64(r-1) / length })},
+			{Name: "(r − 1)/n", Model: "ml", Style: figure.Line, Points: exact},
 			{Name: "measured", Model: "ml", Style: figure.Marks, Points: points(rows, func(r eval.Row) figure.Point {
 				return figure.Point{X: float64(r.Erased), Y: r.Error, Low: r.Low, High: r.High}
 			})},
 		},
 	})
 
-	p := figure.Plot{Title: "Time to recover an erased b", X: figure.Axis{Label: "word length, n", Log: true}, Y: figure.Axis{Label: "ns a query", Log: true}}
+	p := figure.Plot{
+		Title: "Time to recover an erased b",
+		X:     figure.Axis{Label: "word length, n", Log: true}, Y: figure.Axis{Label: "ns a query", Log: true},
+	}
 	lengths := geometric(16, max(16, s.thinned(2048)), 1)
 	for _, impl := range []string{catalog.Reference, "trie", "bitpacked", "index"} {
 		build := must(catalog.Builder("ml", impl, impls.TrieBudget(16<<20)))
@@ -159,7 +164,9 @@ func theorem6(s *section) {
 			return s.nanosAQuery(must(build(must(fixtures.Theorem6(binary(n))))), queries)
 		})})
 	}
-	p.Series = append(p.Series, figure.Series{Name: "1 ns a symbol", Style: figure.Guide, Points: curve(lengths, func(n int) float64 { return float64(n) })})
-	s.say("With its b erased, a word can be told from the others only by reading all n symbols, so no exact memory's time grows slower than n.")
+	linear := curve(lengths, func(n int) float64 { return float64(n) })
+	p.Series = append(p.Series, figure.Series{Name: "1 ns a symbol", Style: figure.Guide, Points: linear})
+	s.say(`With its b erased, a word can be told from the others only by reading all n symbols, so no exact memory's time
+grows slower than n.`)
 	s.plot("theorem6-timings", p)
 }

@@ -95,7 +95,8 @@ func TestTheFastestIsMarkedIfItErrsMore(t *testing.T) {
 		samples(name("Retrieve", "guess")+"/q=erase1", 10, "60 wrong-answers") + samples(name("Store", "guess"), 1, "8 bytes/word") +
 		samples(name("Retrieve", "slow")+"/q=erase1", 5e7, "1 wrong-answers") + samples(name("Store", "slow"), 1, "2 bytes/word")
 	r := read(t, text)
-	wantLines(t, r.Text(), `^ s m=9 erase1 guess\* 10.0 ns 10.0× slow 2 B$`, `star\s+marks`, `^ guess .* 60 of 64$`, `^ slow .* 500000× slower`)
+	wantLines(t, r.Text(), `^ s m=9 erase1 guess\* 10.0 ns 10.0× slow 2 B$`, `star\s+marks`,
+		`^ guess .* 60 of 64$`, `^ slow .* 500000× slower`)
 	if got := r.Records()[0].WrongOf; got != 64 || strings.Contains(r.Text(), "?") {
 		t.Errorf("the total is %d in the record, or unknown in\n%s", got, r.Text())
 	}
