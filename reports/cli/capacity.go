@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mlam/mlam/reports/eval"
+	"github.com/mlam/mlam/reports/eval/record"
 )
 
 type capacityFlags struct {
@@ -34,7 +34,7 @@ func newCapacity() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return runSearches(cmd, searches)
+			return f.run(cmd, searches)
 		},
 	}
 	flags := cmd.Flags()
@@ -60,7 +60,7 @@ func (f *capacityFlags) searches(cmd *cobra.Command) (searches []eval.Search, er
 	for _, s := range sweeps {
 		search := eval.Search{
 			Shape: s.Shape, Kind: s.Kind, Set: s.Set, SetName: s.SetName, Channels: s.Channels, Contenders: s.Contenders,
-			Seed: s.Seed, Options: s.Options,
+			ImageWidth: s.ImageWidth, Seed: s.Seed, Options: s.Options,
 			Target: f.target, Precision: f.precision, Work: f.work, MaxCount: f.maxCount, Trials: f.trials, Sets: f.sets,
 		}
 		if err := search.Check(); err != nil {
@@ -71,8 +71,12 @@ func (f *capacityFlags) searches(cmd *cobra.Command) (searches []eval.Search, er
 	return searches, nil
 }
 
-// runSearches prints JSON lines as they are finished, so an interrupted run keeps them.
-func runSearches(cmd *cobra.Command, searches []eval.Search) (err error) {
+// run prints JSON lines as they are finished, so an interrupted run keeps them.
+func (f *capacityFlags) run(cmd *cobra.Command, searches []eval.Search) error {
+	output, err := f.openOutput(cmd, record.CapacityFiles)
+	if err != nil {
+		return err
+	}
 	bar := newProgress(cmd)
 	defer context.AfterFunc(cmd.Context(), bar.clear)() // an interrupted search may not return in time
 	var all eval.CapacityRows
@@ -86,8 +90,5 @@ func runSearches(cmd *cobra.Command, searches []eval.Search) (err error) {
 		}
 		all = append(all, rows...)
 	}
-	if !wantsJSON(cmd) {
-		_, err = io.WriteString(cmd.OutOrStdout(), all.Text())
-	}
-	return err
+	return printAndSave(cmd, all, output)
 }

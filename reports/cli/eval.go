@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/eval/record"
@@ -18,7 +17,6 @@ type evalFlags struct {
 	experimentFlags
 	counts       numberList
 	trials, sets int
-	out          string
 }
 
 func newEval() *cobra.Command {
@@ -39,7 +37,7 @@ parameters, so a sweep can be split over machines and its --json lines concatena
 			if err != nil {
 				return err
 			}
-			return runSweeps(cmd, sweeps, f.out)
+			return f.run(cmd, sweeps)
 		},
 	}
 	f.register(cmd)
@@ -47,7 +45,6 @@ parameters, so a sweep can be split over machines and its --json lines concatena
 	flags.Var(&f.counts, "count", "stored words, m: a list or a range; with --words, the sizes of random subsets")
 	flags.Var((*integer)(&f.trials), "trials", "queries a row, unless it is cheap to ask every one")
 	flags.Var((*integer)(&f.sets), "sets", "random sets a row (default: enough that 10,000 queries with no error certify 1%)")
-	flags.StringVar(&f.out, "out", "", "also write CSV, Markdown and plots to this `folder`")
 	return cmd
 }
 
@@ -99,14 +96,11 @@ func (f *evalFlags) checkedSweeps(cmd *cobra.Command) ([]eval.Sweep, error) {
 	return sweeps, nil
 }
 
-// runSweeps prints JSON lines as they are finished, so an interrupted run keeps them.
-func runSweeps(cmd *cobra.Command, sweeps []eval.Sweep, out string) (err error) {
-	var output *record.Output
-	if out != "" {
-		output, err = record.OpenOutput(out, inputs(cmd, dataset.Files(cmd.Flag("words").Value.String())...)...)
-		if err != nil {
-			return err
-		}
+// run prints JSON lines as they are finished, so an interrupted run keeps them.
+func (f *evalFlags) run(cmd *cobra.Command, sweeps []eval.Sweep) error {
+	output, err := f.openOutput(cmd, record.EvalFiles)
+	if err != nil {
+		return err
 	}
 	bar := newProgress(cmd)
 	defer context.AfterFunc(cmd.Context(), bar.clear)() // an interrupted sweep may not return in time
@@ -121,13 +115,20 @@ func runSweeps(cmd *cobra.Command, sweeps []eval.Sweep, out string) (err error) 
 		}
 		all = append(all, rows...)
 	}
+	return printAndSave(cmd, all, output)
+}
+
+// printAndSave prints the tables, unless the rows have been printed as JSON, and saves them if there is an output.
+func printAndSave(cmd *cobra.Command, results record.Results, output *record.Output) error {
 	if !wantsJSON(cmd) {
-		_, err = io.WriteString(cmd.OutOrStdout(), all.Text())
+		if _, err := io.WriteString(cmd.OutOrStdout(), results.Text()); err != nil {
+			return err
+		}
 	}
-	if err != nil || out == "" {
-		return err
+	if output == nil {
+		return nil
 	}
-	return output.Save(cmd.Context(), all)
+	return output.Save(cmd.Context(), results)
 }
 
 // partOf names a stage of the progress bar that is one of several.

@@ -7,8 +7,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/eval"
+	"github.com/mlam/mlam/reports/eval/record"
+	"github.com/mlam/mlam/reports/internal/shared/figure"
 )
 
 // experimentFlags are those that eval and capacity share: the words, the channels and the contenders.
@@ -23,6 +26,9 @@ type experimentFlags struct {
 	models, impls []string
 	memory        byteSize
 	seed          uint64
+
+	out     string
+	figures figure.Format
 }
 
 func (f *experimentFlags) register(cmd *cobra.Command) {
@@ -40,8 +46,18 @@ func (f *experimentFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.impls, "impl", nil, "an implementation's `name`; may be repeated (default: the quickest that fits --memory)")
 	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
 	flags.Var(&f.memory, "memory", "the most that one memory may hold")
+	flags.StringVar(&f.out, "out", "", "also write the tables, as CSV, Markdown and LaTeX, and the figures to this `folder`")
+	addFiguresFlag(cmd, &f.figures)
 	f.words.register(cmd)
 	cmd.MarkFlagsOneRequired("erased", "flipped", "channel")
+}
+
+// openOutput returns nil without --out.
+func (f *experimentFlags) openOutput(cmd *cobra.Command, files record.Files) (*record.Output, error) {
+	if f.out == "" {
+		return nil, nil
+	}
+	return record.OpenOutput(f.out, files, f.figures, inputs(cmd, dataset.Files(f.words.path)...)...)
 }
 
 // sweeps returns one for each kind of set and shape, with no counts or trials. If the words of

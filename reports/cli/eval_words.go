@@ -71,6 +71,9 @@ func (f *experimentFlags) sweepsOfFile(cmd *cobra.Command, base eval.Sweep, whol
 	if _, err := fixtures.ParseSetKind(base.SetName); err == nil {
 		base.SetName = "./" + base.SetName // a file, not the random sets
 	}
+	if shape, areImages := data.ImageShape(); areImages {
+		base.ImageWidth = shape.Width
+	}
 	for _, length := range lengths {
 		base.Set, err = data.Set(length)
 		if err != nil {

@@ -30,6 +30,7 @@ type Search struct {
 	Kind       fixtures.SetKind
 	Set        *impls.Set
 	SetName    string
+	ImageWidth int
 	Channels   []fixtures.Channel
 	Contenders []Contender
 	Seed       uint64
@@ -98,7 +99,7 @@ func (s Search) withDefaults() Search {
 func (s Search) resolve() (experiment, error) {
 	e, err := Sweep{
 		Shape: s.Shape, Kind: s.Kind, Set: s.Set, SetName: s.SetName, Channels: s.Channels, Contenders: s.Contenders,
-		Trials: s.Trials, Sets: s.Sets, Seed: s.Seed, Options: s.Options,
+		ImageWidth: s.ImageWidth, Trials: s.Trials, Sets: s.Sets, Seed: s.Seed, Options: s.Options,
 	}.resolveAllButCounts()
 	switch rows := float64(len(e.Channels)) * float64(len(e.contenders)); {
 	case err != nil:
@@ -114,6 +115,7 @@ func (s Search) resolve() (experiment, error) {
 	case rows > MaxRows:
 		return e, fmt.Errorf("the search has %.0f rows, and the limit is %d", rows, MaxRows)
 	}
+	e.ImageWidth = 0 // the channels have it, and a search keeps no examples
 	return e, nil
 }
 

@@ -40,6 +40,9 @@ type Sweep struct {
 	Set     *impls.Set
 	SetName string
 
+	// ImageWidth, if the words are images row by row, lets a channel erase a block, and gives rows Examples to draw.
+	ImageWidth int
+
 	Channels   []fixtures.Channel
 	Contenders []Contender // nil is Models()
 	Trials     int         // queries of a row that is sampled; 0 is DefaultTrials
@@ -138,8 +141,15 @@ func (s Sweep) resolveAllButCounts() (e experiment, err error) {
 	if _, err := s.Kind.MaxCount(s.Shape); err != nil {
 		return e, err
 	}
-	for _, channel := range s.Channels {
-		if err := channel.Validate(s.Shape); err != nil {
+	if s.ImageWidth < 0 || s.ImageWidth > 0 && s.Shape.Length%s.ImageWidth != 0 {
+		return e, fmt.Errorf("words of length %d are not images of width %d", s.Shape.Length, s.ImageWidth)
+	}
+	s.Channels = slices.Clone(s.Channels)
+	for i := range s.Channels {
+		if s.ImageWidth > 0 {
+			s.Channels[i] = s.Channels[i].ForImages(s.ImageWidth)
+		}
+		if err := s.Channels[i].Validate(s.Shape); err != nil {
 			return e, err
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/impls/parallel"
+	"github.com/mlam/mlam/reports/eval/record"
 )
 
 // A point is the work for one count. All contenders store the same sets, and those that are sampled get the same queries.
@@ -35,6 +36,7 @@ type point struct {
 // A cell is one contender under one channel.
 type cell struct {
 	candidates []candidate
+	examples   *record.Examples // from the first set
 	tally
 }
 
@@ -160,6 +162,12 @@ func (p *point) storeAndQuery(ctx context.Context, q querySample, c contender, c
 	for i, channel := range channels {
 		if err := p.query(ctx, q, c, b, channel, &cells[i].tally); err != nil {
 			return 0, err
+		}
+		if p.ImageWidth > 0 && q.index == 0 {
+			cells[i].examples, err = q.examples(ctx, b.memory, channel, p.ImageWidth)
+			if err != nil {
+				return 0, err
+			}
 		}
 	}
 	return b.memory.Bytes(), nil

@@ -55,6 +55,7 @@ func (p *point) rows() (rows Rows) {
 				row.Skipped = t.refusal.Error()
 			} else {
 				row.Trials, row.Result = int(t.queries), t.result(p.Shape, p.count)
+				row.Examples = p.cells[i][j].examples
 			}
 			rows = append(rows, row)
 		}

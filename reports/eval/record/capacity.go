@@ -3,11 +3,8 @@ package record
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/mlam/mlam/props/theory"
-	"github.com/mlam/mlam/reports/internal/shared/benchfile"
-	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // A CapacityRow is the most words that one contender holds at a target error. Its JSON form
@@ -79,61 +76,4 @@ func (e Estimate) Interval() string {
 		return fmt.Sprint(e.Low, " or more")
 	}
 	return fmt.Sprint(e.Low, " to ", *e.High)
-}
-
-// Text returns the rows for a terminal: a table for each kind of set, channel and target.
-func (rows CapacityRows) Text() string {
-	var sections []string
-	for _, group := range table.GroupBy(rows, CapacityRow.task) {
-		t := table.New("A", "n", "model", "capacity", "95% interval", "law", "words a neuron", "model bits", "efficiency", "bytes", "time")
-		for _, r := range group {
-			t.Add(r.cells()...)
-		}
-		text := table.Printable(group[0].task()) + "\n\n" + t.Text() + "\n"
-		for _, same := range table.GroupBy(group, CapacityRow.notes) {
-			text += same[0].notes()
-		}
-		sections = append(sections, text)
-	}
-	return strings.Join(sections, "\n")
-}
-
-func (r CapacityRow) task() string {
-	return fmt.Sprintf("%s, %s, word error at most %v", r.Set, r.Channel, r.Target)
-}
-
-func (r CapacityRow) cells() []string {
-	cells := []string{strconv.Itoa(r.Alphabet), strconv.Itoa(r.Length), r.Label()}
-	if r.Estimate == nil {
-		return append(cells, "skipped")
-	}
-	law := ""
-	if r.LawCapacity != nil {
-		law = r.LawCapacity.Text(4)
-	}
-	cells = append(cells, r.Words(), r.Interval(), law)
-	if r.Capacity == 0 {
-		return cells
-	}
-	known := func(format string, x float64) string {
-		if x == 0 {
-			return ""
-		}
-		return fmt.Sprintf(format, x)
-	}
-	return append(cells, known("%.3g", r.WordsPerNeuron), known("%.0f", r.ModelBits), known("%.3g", r.Efficiency),
-		strconv.Itoa(r.Bytes), benchfile.FormatValue(r.NanosPerQuery/1e9, "sec"))
-}
-
-func (r CapacityRow) notes() (lines string) {
-	if r.Law != "" {
-		lines = table.Printable(fmt.Sprintf("The law for %s is %s.", r.Label(), r.Law)) + "\n"
-	}
-	if r.Estimate == nil {
-		return lines + table.Printable(fmt.Sprintf("%s is skipped: %s.", r.Label(), r.Skipped)) + "\n"
-	}
-	if r.Limit != "" {
-		lines += table.Printable(fmt.Sprintf("The search for %s at A=%d, n=%d stopped: %s.", r.Label(), r.Alphabet, r.Length, r.Limit)) + "\n"
-	}
-	return lines
 }

@@ -2,74 +2,104 @@ package record
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/internal/shared/figure"
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
-// A Figure is a plot, with a file name that is unique among those of its rows.
-type Figure struct {
-	Name, Title string
-	SVG         []byte
-	Drawing     figure.Drawing // renders it in other formats
-}
-
-// Figures plots each set and shape: the error against whichever of the count,
-// the erasures and the flips takes most values, and the memory against the count.
-// Where none varies, it plots the error against the memory.
-func (rows Rows) Figures() (figures []Figure) {
-	add := func(kind string, p figure.Plot) {
-		name := fmt.Sprintf("eval-%d-%s.svg", len(figures)+1, kind)
-		figures = append(figures, Figure{Name: name, Title: p.Title, SVG: p.SVG(), Drawing: p.Drawing()})
-	}
-	measured := slices.DeleteFunc(slices.Clone(rows), func(r Row) bool { return r.Result == nil })
-	for _, group := range table.GroupBy(measured, Row.subject) {
-		axes := []parameter{byCount, byErased, byFlipped}
-		slices.SortStableFunc(axes, func(a, b parameter) int { return len(group.distinct(b)) - len(group.distinct(a)) })
-		if !group.differIn(axes[0]) {
-			add("frontier", group.frontier("Error and memory: "+group[0].setting(axes)))
-			continue
+// Figures plots each kind of set. It plots the error against whichever parameter takes most values,
+// the error against the size of the memories, and that size against the count. Of images it draws examples.
+func (rows Rows) Figures() []Figure {
+	list := figureList{files: EvalFiles}
+	for _, group := range table.GroupBy(rows.measured(), bySet.text) {
+		all := []parameter[Row]{bySet, byAlphabet, byLength, byCount, byErased, byFlipped, byChannel}
+		x := slices.MaxFunc(all, func(a, b parameter[Row]) int {
+			return len(table.GroupBy(group, a.text)) - len(table.GroupBy(group, b.text))
+		})
+		others := slices.DeleteFunc(slices.Clone(all), func(p parameter[Row]) bool { return p.name == x.name && x.varies(group) })
+		for _, slice := range table.GroupBy(group, func(r Row) string { return setting(r, others...) }) {
+			slice.addPlots(&list, setting(slice[0], others...), x)
 		}
-		for _, slice := range table.GroupBy(group, func(r Row) string { return r.setting(axes[1:]) }) {
-			add("error", slice.errorPlot("Word error: "+slice[0].setting(axes[1:]), axes[0]))
-		}
-		if group.differIn(byCount) {
-			add("memory", group.memoryPlot("Memory: "+group[0].subject()))
+		for _, point := range table.GroupBy(group, func(r Row) string { return setting(r, all...) }) {
+			if point[0].Examples != nil {
+				list.add(sheetFigure, point.sheet("Recall: "+setting(point[0], all...)).Drawing())
+			}
 		}
 	}
-	return figures
+	return list.figures
 }
 
-// distinct returns a row for each value of p, in rising order.
-func (rows Rows) distinct(p parameter) Rows {
-	return slices.CompactFunc(rows.sorted(p), func(a, b Row) bool { return p.of(a) == p.of(b) })
+// addPlots takes rows that differ in no parameter but x.
+func (rows Rows) addPlots(list *figureList, setting string, x parameter[Row]) {
+	if x.varies(rows) {
+		list.add(errorFigure, rows.errorPlot("Word error: "+setting, x).Drawing())
+	}
+	if byCount.varies(rows) {
+		list.add(memoryFigure, rows.memoryPlot("Memory: "+setting).Drawing())
+	}
+	if !byErased.varies(rows) && !byFlipped.varies(rows) && !byChannel.varies(rows) {
+		bits := rows.frontier(modelBitsAxis, func(r Row) float64 { return r.ModelBits }, 1)
+		bytes := rows.frontier(bytesAxis, func(r Row) float64 { return float64(r.Bytes) }, 8)
+		list.add(frontierFigure, figure.Panels("Error and memory: "+setting, bits, bytes))
+	}
 }
 
-func (rows Rows) sorted(p parameter) Rows {
-	return slices.SortedStableFunc(slices.Values(rows), func(a, b Row) int { return cmp.Compare(p.of(a), p.of(b)) })
+var (
+	modelBitsAxis = figure.Axis{Label: "the model's bits", Log: true}
+	bytesAxis     = figure.Axis{Label: "bytes held", Log: true}
+)
+
+// axis returns that of a parameter, and each row's place on it. A channel's names stand side by side.
+func (rows Rows) axis(x parameter[Row]) (figure.Axis, func(Row) float64) {
+	if x.value == nil {
+		var names []string
+		for _, same := range table.GroupBy(rows, x.text) {
+			names = append(names, x.text(same[0]))
+		}
+		return figure.Axis{Label: x.name, Names: names}, func(r Row) float64 { return float64(slices.Index(names, x.text(r))) }
+	}
+	const spanForLog = 20
+	place := func(r Row) float64 { return float64(x.value(r)) }
+	places := each(rows, place)
+	isSize := x.name != byErased.name && x.name != byFlipped.name
+	return figure.Axis{Label: x.label, Log: isSize && slices.Max(places) >= spanForLog*slices.Min(places)}, place
 }
 
-var axisLabels = map[string]string{byCount.name: "stored words, m", byErased.name: "erased symbols, r", byFlipped.name: "flipped symbols"}
-
-// axis is logarithmic if the values span a factor of 20.
-func (rows Rows) axis(p parameter) figure.Axis {
-	values := rows.distinct(p)
-	least, most := p.of(values[0]), p.of(values[len(values)-1])
-	return figure.Axis{Label: axisLabels[p.name], Log: p.name == byCount.name && most >= 20*least}
+// errorAxis is logarithmic if the errors are far apart. The floor may then lie far below them all, and is cut off.
+func (rows Rows) errorAxis() figure.Axis {
+	const spanForLog, roomBelow, roomAbove = 50, 5, 1.5
+	errors := each(rows, func(r Row) float64 { return cmp.Or(r.Error, r.upperBound()) })
+	least, most := slices.Min(errors), slices.Max(errors)
+	if most <= spanForLog*least {
+		return figure.Axis{Label: "word error"}
+	}
+	return figure.Axis{Label: "word error", Log: true, Min: least / roomBelow, Max: roomAbove * most}
 }
 
-func (rows Rows) series(name string, style figure.Style, point func(Row) figure.Point) figure.Series {
-	series := figure.Series{Name: name, Style: style}
+// upperBound is, for an exact row without an error, the least error that it could have shown.
+func (r Row) upperBound() float64 { return cmp.Or(r.High, 1/float64(max(1, r.Trials))) }
+
+func (rows Rows) points(point func(Row) figure.Point) (points []figure.Point) {
 	for _, r := range rows {
-		series.Points = append(series.Points, point(r))
+		points = append(points, point(r))
 	}
-	return series
+	slices.SortStableFunc(points, func(a, b figure.Point) int { return cmp.Compare(a.X, b.X) })
+	return slices.Compact(points)
 }
 
-func (r Row) errorAt(x float64) figure.Point {
-	return figure.Point{X: x, Y: r.Error, Low: r.Low, High: r.High}
+func (rows Rows) curve(point func(Row) figure.Point) figure.Series {
+	return figure.Series{Name: rows[0].Label(), Group: rows[0].Label(), Model: rows[0].Model, Points: rows.points(point)}
+}
+
+func (r Row) errorAt(x float64, y figure.Axis) figure.Point {
+	point := figure.Point{X: x, Y: r.Error, Low: r.Low, High: r.High}
+	if y.Log {
+		point.High = r.upperBound()
+	}
+	return point
 }
 
 func (rows Rows) floors() Rows {
@@ -83,55 +113,87 @@ func (rows Rows) floorName() string {
 	return "ML floor"
 }
 
-func (rows Rows) errorPlot(title string, x parameter) figure.Plot {
-	p := figure.Plot{Title: title, X: rows.axis(x), Y: figure.Axis{Label: "word error"}}
-	least, most := 1.0, 0.0
-	for _, r := range rows {
-		if r.Error > 0 {
-			least, most = min(least, r.Error), max(most, r.Error)
-		}
-	}
-	if most > 50*least { // the floor may lie far below anything measured, and is cut off
-		p.Y = figure.Axis{Label: "word error, where above 0", Log: true, Min: least / 5, Max: 1.5 * most}
-	}
+func (rows Rows) errorPlot(title string, x parameter[Row]) figure.Plot {
+	axis, place := rows.axis(x)
+	p := figure.Plot{Title: title, X: axis, Y: rows.errorAxis()}
 	for _, own := range table.GroupBy(rows, Row.Label) {
-		p.Series = append(p.Series, own.sorted(x).series(own[0].Label(), figure.Joined, func(r Row) figure.Point { return r.errorAt(float64(x.of(r))) }))
+		p.Series = append(p.Series, own.curve(func(r Row) figure.Point { return r.errorAt(place(r), p.Y) }))
 	}
 	if floors := rows.floors(); len(floors) > 0 {
-		p.Series = append(p.Series, floors.distinct(x).series(floors.floorName(), figure.Guide, func(r Row) figure.Point {
-			return figure.Point{X: float64(x.of(r)), Y: r.MLError.Float64()}
-		}))
+		points := floors.points(func(r Row) figure.Point { return figure.Point{X: place(r), Y: r.MLError.Float64()} })
+		p.Series = append(p.Series, figure.Series{Name: floors.floorName(), Style: figure.Guide, Points: points})
 	}
 	return p
+}
+
+func (rows Rows) entropyName() string {
+	if rows[0].EntropyIsBound {
+		return "bound on the entropy"
+	}
+	return "entropy H"
 }
 
 func (rows Rows) memoryPlot(title string) figure.Plot {
-	p := figure.Plot{Title: title, X: rows.axis(byCount), Y: figure.Axis{Label: "bytes held", Log: true}}
+	axis, place := rows.axis(byCount)
+	p := figure.Plot{Title: title, X: axis, Y: bytesAxis}
 	for _, own := range table.GroupBy(rows, Row.Label) {
-		p.Series = append(p.Series, own.distinct(byCount).series(own[0].Label(), figure.Joined, func(r Row) figure.Point {
-			return figure.Point{X: float64(r.Count), Y: float64(r.Bytes)}
-		}))
+		p.Series = append(p.Series, own.curve(func(r Row) figure.Point { return figure.Point{X: place(r), Y: float64(r.Bytes)} }))
 	}
-	p.Series = append(p.Series, rows.distinct(byCount).series("entropy H", figure.Guide, func(r Row) figure.Point {
-		return figure.Point{X: float64(r.Count), Y: r.EntropyBits / 8}
-	}))
+	if rows[0].EntropyBits > 0 {
+		points := rows.points(func(r Row) figure.Point { return figure.Point{X: place(r), Y: r.EntropyBits / 8} })
+		p.Series = append(p.Series, figure.Series{Name: rows.entropyName(), Style: figure.Guide, Points: points})
+	}
 	return p
 }
 
-func (rows Rows) frontier(title string) figure.Plot {
-	p := figure.Plot{Title: title, X: figure.Axis{Label: "bytes held", Log: true}, Y: figure.Axis{Label: "word error"}}
-	least, most, worst := rows[0].EntropyBits/8, 0.0, 0.0
-	for _, own := range table.GroupBy(rows, Row.Label) {
-		p.Series = append(p.Series, own.series(own[0].Label(), figure.Marks, func(r Row) figure.Point {
-			most, worst = max(most, float64(r.Bytes)), max(worst, r.High)
-			return r.errorAt(float64(r.Bytes))
-		}))
+// frontier plots the error against a size, whose unit is so many bits.
+func (rows Rows) frontier(axis figure.Axis, size func(Row) float64, unitBits float64) figure.Plot {
+	p := figure.Plot{X: axis, Y: rows.errorAxis()}
+	for _, own := range rows.bySizesOfAModel() {
+		curve := own.curve(func(r Row) figure.Point { return r.errorAt(size(r), p.Y) })
+		if len(table.GroupBy(own, Row.Label)) > 1 {
+			curve.Model = variantOf(curve.Model)
+			curve.Name = curve.Model + ", in several sizes"
+		}
+		p.Series = append(p.Series, curve)
 	}
-	if floors := rows.floors(); len(floors) > 0 {
-		floor := floors[0].MLError.Float64()
-		p.Series = append(p.Series, figure.Series{Name: "entropy H and " + floors.floorName(), Style: figure.Guide, Points: []figure.Point{
-			{X: least, Y: worst}, {X: least, Y: floor}, {X: max(least, most), Y: floor},
-		}})
+	floors := rows.floors()
+	if len(floors) > 0 && floors[0].EntropyBits > 0 && !byCount.varies(rows) && !byLength.varies(rows) && !byAlphabet.varies(rows) {
+		least, floor := floors[0].EntropyBits/unitBits, max(floors[0].MLError.Float64(), p.Y.Min)
+		worst, largest := slices.Max(each(rows, Row.upperBound)), slices.Max(each(rows, size))
+		p.Series = append(p.Series, figure.Series{
+			Name: floors.entropyName() + " and " + floors.floorName(), Style: figure.Guide,
+			Points: []figure.Point{{X: least, Y: worst}, {X: least, Y: floor}, {X: max(least, largest), Y: floor}},
+		})
 	}
 	return p
+}
+
+// bySizesOfAModel groups the rows by label, but leaves together those of one variant whose options give each another size.
+func (rows Rows) bySizesOfAModel() (groups []Rows) {
+	for _, variant := range table.GroupBy(rows, func(r Row) string { return variantOf(r.Model) }) {
+		sizes := each(variant, func(r Row) float64 { return r.ModelBits })
+		slices.Sort(sizes)
+		labels := table.GroupBy(variant, Row.Label)
+		if len(slices.Compact(sizes)) == len(variant) && len(labels) == len(variant) {
+			labels = []Rows{variant}
+		}
+		groups = append(groups, labels...)
+	}
+	return groups
+}
+
+// variantOf returns the longest of the catalog's variants that has only options of model's, or else model's name.
+func variantOf(model string) string {
+	split := func(model string) []string {
+		return strings.FieldsFunc(model, func(r rune) bool { return r == ':' || r == ',' })
+	}
+	longest, _, _ := strings.Cut(model, ":")
+	for _, variant := range catalog.Variants() {
+		isOther := func(part string) bool { return !slices.Contains(split(model), part) }
+		if len(variant) > len(longest) && !slices.ContainsFunc(split(variant), isOther) {
+			longest = variant
+		}
+	}
+	return longest
 }

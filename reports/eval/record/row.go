@@ -5,10 +5,12 @@ package record
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
@@ -87,6 +89,14 @@ type Result struct {
 	Batched       bool    `json:"batched,omitempty"` // that time is of a query in a batch, and not of one alone
 
 	*Breakdown // a saved row may lack it
+
+	Examples *Examples `json:"-"` // if the words are images
+}
+
+// Examples are a few images that were sent, the queries that the channel made of them, and a memory's answers.
+type Examples struct {
+	Width                  int
+	Sent, Queries, Answers []impls.Word
 }
 
 // A Breakdown tells wrong answers apart. Its first four fields are shares of all queries, and add up to the error.
@@ -110,21 +120,6 @@ func (r Row) Label() string {
 		return r.Model
 	}
 	return r.Model + "/" + r.Impl
-}
-
-// channel returns the zero Channel for a name that a later version wrote.
-func (r Row) channel() fixtures.Channel {
-	channel, _ := fixtures.ParseChannel(r.Channel)
-	return channel.Counted(r.Length)
-}
-
-// otherChannel returns the channel's name, unless Erased and Flipped say all of it.
-func (r Row) otherChannel() string {
-	channel, err := fixtures.ParseChannel(r.Channel)
-	if err == nil && channel.Counted(r.Length) == (fixtures.Channel{Erased: r.Erased, Flipped: r.Flipped}) {
-		return ""
-	}
-	return r.Channel
 }
 
 // Read returns the rows of UTF-8 JSON lines, as mlam eval --json prints them. It
@@ -158,4 +153,21 @@ func parseRow(text []byte) (row Row, err error) {
 		row.Channel, row.EntropyIsBound = fixtures.Channel{Erased: row.Erased, Flipped: row.Flipped}.String(), row.Set != Uniform
 	}
 	return row, impls.Shape{Alphabet: row.Alphabet, Length: row.Length}.Validate()
+}
+
+// HeldOverEntropy returns the size that the memory held as a multiple of H. The row must have a Result.
+func (r Row) HeldOverEntropy() float64 { return 8 * float64(r.Bytes) / r.EntropyBits }
+
+// Interval returns the error's 95% interval as text, or "exact".
+func (r Result) Interval() string {
+	return r.interval(decimalsFor([]float64{cmp.Or(r.Error, r.High)}))
+}
+
+// interval rounds the ends outwards, so that they never meet.
+func (r Result) interval(decimals int) string {
+	if r.Exact {
+		return "exact"
+	}
+	unit := math.Pow10(decimals)
+	return fmt.Sprintf("%.*f to %.*f", decimals, math.Floor(r.Low*unit)/unit, decimals, math.Ceil(r.High*unit)/unit)
 }

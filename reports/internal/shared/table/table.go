@@ -3,6 +3,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/csv"
 	"regexp"
 	"slices"
@@ -26,6 +27,17 @@ func New(header ...string) *Table { return &Table{Header: header} }
 // Add appends a row. Cells left out at the end are empty.
 func (t *Table) Add(cells ...string) {
 	t.Rows = append(t.Rows, slices.Concat(cells, make([]string, len(t.Header)-len(cells))))
+}
+
+// AddColumn appends a column, with a cell for each row, unless all are empty. Where only some are, they get a dash.
+func (t *Table) AddColumn(header string, cells []string) {
+	if strings.Join(cells, "") == "" {
+		return
+	}
+	t.Header = append(t.Header, header)
+	for i, cell := range cells {
+		t.Rows[i] = append(t.Rows[i], cmp.Or(cell, "–"))
+	}
 }
 
 // Text returns the table in aligned columns, two spaces apart.
