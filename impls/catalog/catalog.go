@@ -17,6 +17,7 @@ import (
 	"github.com/mlam/mlam/impls/ml"
 	"github.com/mlam/mlam/impls/modern"
 	"github.com/mlam/mlam/impls/nearest"
+	"github.com/mlam/mlam/impls/potts"
 	"github.com/mlam/mlam/impls/sdm"
 )
 
@@ -25,6 +26,8 @@ func init() {
 	Register(nearest.Model)
 	Register(hopfield.Model)
 	Register(gbnn.Model)
+	Register(potts.Model)
+	Register(potts.SparseModel)
 	Register(modern.Model)
 	Register(sdm.Model)
 }

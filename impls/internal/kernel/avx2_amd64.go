@@ -60,3 +60,24 @@ func addProductAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, 
 
 //go:noescape
 func sumRowsAVX2(sums []uint64, ranks []int32, weights []uint32, rows []uint8)
+
+//go:noescape
+func addRows8AVX2(sums []int32, matrix *byte, starts []int, sign int32)
+
+//go:noescape
+func addRows16AVX2(sums []int32, matrix *byte, starts []int, sign int32)
+
+//go:noescape
+func addRows32AVX2(sums []int32, matrix *byte, starts []int, sign int32)
+
+//go:noescape
+func addBitRowsAVX2(sums []int32, matrix *uint64, starts []int, sign int32)
+
+//go:noescape
+func combineAVX2(fields []int32, x []int32, a int32, y []int32, b int32)
+
+//go:noescape
+func firstHighestAVX2(fields []int32) int
+
+//go:noescape
+func extremesAVX2(fields []int32) (least int32, most int32)

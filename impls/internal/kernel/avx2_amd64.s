@@ -1438,3 +1438,504 @@ rowDone:
 levelsDone:
 	VZEROUPPER
 	RET
+
+// func addRows8AVX2(sums []int32, matrix *byte, starts []int, sign int32)
+// Requires: AVX, AVX2
+TEXT ·addRows8AVX2(SB), NOSPLIT, $0-60
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         matrix+24(FP), CX
+	MOVL         sign+56(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         sums_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          bandDone
+
+band:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	VPXOR Y8, Y8, Y8
+	MOVQ  starts_base+32(FP), BX
+	MOVQ  starts_len+40(FP), SI
+	TESTQ SI, SI
+	JLE   rowDone
+
+row:
+	MOVQ      (BX), DI
+	VPMOVZXBD (CX)(DI*1), Y9
+	VPADDD    Y9, Y1, Y1
+	VPMOVZXBD 8(CX)(DI*1), Y9
+	VPADDD    Y9, Y2, Y2
+	VPMOVZXBD 16(CX)(DI*1), Y9
+	VPADDD    Y9, Y3, Y3
+	VPMOVZXBD 24(CX)(DI*1), Y9
+	VPADDD    Y9, Y4, Y4
+	VPMOVZXBD 32(CX)(DI*1), Y9
+	VPADDD    Y9, Y5, Y5
+	VPMOVZXBD 40(CX)(DI*1), Y9
+	VPADDD    Y9, Y6, Y6
+	VPMOVZXBD 48(CX)(DI*1), Y9
+	VPADDD    Y9, Y7, Y7
+	VPMOVZXBD 56(CX)(DI*1), Y9
+	VPADDD    Y9, Y8, Y8
+	ADDQ      $0x00000008, BX
+	SUBQ      $0x00000001, SI
+	JG        row
+
+rowDone:
+	VPSIGND Y0, Y1, Y1
+	VPADDD  (AX), Y1, Y1
+	VMOVDQU Y1, (AX)
+	VPSIGND Y0, Y2, Y2
+	VPADDD  32(AX), Y2, Y2
+	VMOVDQU Y2, 32(AX)
+	VPSIGND Y0, Y3, Y3
+	VPADDD  64(AX), Y3, Y3
+	VMOVDQU Y3, 64(AX)
+	VPSIGND Y0, Y4, Y4
+	VPADDD  96(AX), Y4, Y4
+	VMOVDQU Y4, 96(AX)
+	VPSIGND Y0, Y5, Y5
+	VPADDD  128(AX), Y5, Y5
+	VMOVDQU Y5, 128(AX)
+	VPSIGND Y0, Y6, Y6
+	VPADDD  160(AX), Y6, Y6
+	VMOVDQU Y6, 160(AX)
+	VPSIGND Y0, Y7, Y7
+	VPADDD  192(AX), Y7, Y7
+	VMOVDQU Y7, 192(AX)
+	VPSIGND Y0, Y8, Y8
+	VPADDD  224(AX), Y8, Y8
+	VMOVDQU Y8, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000040, CX
+	SUBQ    $0x00000040, DX
+	JG      band
+
+bandDone:
+	VZEROUPPER
+	RET
+
+// func addRows16AVX2(sums []int32, matrix *byte, starts []int, sign int32)
+// Requires: AVX, AVX2
+TEXT ·addRows16AVX2(SB), NOSPLIT, $0-60
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         matrix+24(FP), CX
+	MOVL         sign+56(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         sums_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          bandDone
+
+band:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	VPXOR Y8, Y8, Y8
+	MOVQ  starts_base+32(FP), BX
+	MOVQ  starts_len+40(FP), SI
+	TESTQ SI, SI
+	JLE   rowDone
+
+row:
+	MOVQ      (BX), DI
+	VPMOVZXWD (CX)(DI*2), Y9
+	VPADDD    Y9, Y1, Y1
+	VPMOVZXWD 16(CX)(DI*2), Y9
+	VPADDD    Y9, Y2, Y2
+	VPMOVZXWD 32(CX)(DI*2), Y9
+	VPADDD    Y9, Y3, Y3
+	VPMOVZXWD 48(CX)(DI*2), Y9
+	VPADDD    Y9, Y4, Y4
+	VPMOVZXWD 64(CX)(DI*2), Y9
+	VPADDD    Y9, Y5, Y5
+	VPMOVZXWD 80(CX)(DI*2), Y9
+	VPADDD    Y9, Y6, Y6
+	VPMOVZXWD 96(CX)(DI*2), Y9
+	VPADDD    Y9, Y7, Y7
+	VPMOVZXWD 112(CX)(DI*2), Y9
+	VPADDD    Y9, Y8, Y8
+	ADDQ      $0x00000008, BX
+	SUBQ      $0x00000001, SI
+	JG        row
+
+rowDone:
+	VPSIGND Y0, Y1, Y1
+	VPADDD  (AX), Y1, Y1
+	VMOVDQU Y1, (AX)
+	VPSIGND Y0, Y2, Y2
+	VPADDD  32(AX), Y2, Y2
+	VMOVDQU Y2, 32(AX)
+	VPSIGND Y0, Y3, Y3
+	VPADDD  64(AX), Y3, Y3
+	VMOVDQU Y3, 64(AX)
+	VPSIGND Y0, Y4, Y4
+	VPADDD  96(AX), Y4, Y4
+	VMOVDQU Y4, 96(AX)
+	VPSIGND Y0, Y5, Y5
+	VPADDD  128(AX), Y5, Y5
+	VMOVDQU Y5, 128(AX)
+	VPSIGND Y0, Y6, Y6
+	VPADDD  160(AX), Y6, Y6
+	VMOVDQU Y6, 160(AX)
+	VPSIGND Y0, Y7, Y7
+	VPADDD  192(AX), Y7, Y7
+	VMOVDQU Y7, 192(AX)
+	VPSIGND Y0, Y8, Y8
+	VPADDD  224(AX), Y8, Y8
+	VMOVDQU Y8, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000080, CX
+	SUBQ    $0x00000040, DX
+	JG      band
+
+bandDone:
+	VZEROUPPER
+	RET
+
+// func addRows32AVX2(sums []int32, matrix *byte, starts []int, sign int32)
+// Requires: AVX, AVX2
+TEXT ·addRows32AVX2(SB), NOSPLIT, $0-60
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         matrix+24(FP), CX
+	MOVL         sign+56(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         sums_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          bandDone
+
+band:
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	VPXOR Y8, Y8, Y8
+	MOVQ  starts_base+32(FP), BX
+	MOVQ  starts_len+40(FP), SI
+	TESTQ SI, SI
+	JLE   rowDone
+
+row:
+	MOVQ    (BX), DI
+	VMOVDQU (CX)(DI*4), Y9
+	VPADDD  Y9, Y1, Y1
+	VMOVDQU 32(CX)(DI*4), Y9
+	VPADDD  Y9, Y2, Y2
+	VMOVDQU 64(CX)(DI*4), Y9
+	VPADDD  Y9, Y3, Y3
+	VMOVDQU 96(CX)(DI*4), Y9
+	VPADDD  Y9, Y4, Y4
+	VMOVDQU 128(CX)(DI*4), Y9
+	VPADDD  Y9, Y5, Y5
+	VMOVDQU 160(CX)(DI*4), Y9
+	VPADDD  Y9, Y6, Y6
+	VMOVDQU 192(CX)(DI*4), Y9
+	VPADDD  Y9, Y7, Y7
+	VMOVDQU 224(CX)(DI*4), Y9
+	VPADDD  Y9, Y8, Y8
+	ADDQ    $0x00000008, BX
+	SUBQ    $0x00000001, SI
+	JG      row
+
+rowDone:
+	VPSIGND Y0, Y1, Y1
+	VPADDD  (AX), Y1, Y1
+	VMOVDQU Y1, (AX)
+	VPSIGND Y0, Y2, Y2
+	VPADDD  32(AX), Y2, Y2
+	VMOVDQU Y2, 32(AX)
+	VPSIGND Y0, Y3, Y3
+	VPADDD  64(AX), Y3, Y3
+	VMOVDQU Y3, 64(AX)
+	VPSIGND Y0, Y4, Y4
+	VPADDD  96(AX), Y4, Y4
+	VMOVDQU Y4, 96(AX)
+	VPSIGND Y0, Y5, Y5
+	VPADDD  128(AX), Y5, Y5
+	VMOVDQU Y5, 128(AX)
+	VPSIGND Y0, Y6, Y6
+	VPADDD  160(AX), Y6, Y6
+	VMOVDQU Y6, 160(AX)
+	VPSIGND Y0, Y7, Y7
+	VPADDD  192(AX), Y7, Y7
+	VMOVDQU Y7, 192(AX)
+	VPSIGND Y0, Y8, Y8
+	VPADDD  224(AX), Y8, Y8
+	VMOVDQU Y8, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000100, CX
+	SUBQ    $0x00000040, DX
+	JG      band
+
+bandDone:
+	VZEROUPPER
+	RET
+
+DATA bitShifts<>+0(SB)/8, $0x0000000100000000
+DATA bitShifts<>+8(SB)/8, $0x0000000300000002
+DATA bitShifts<>+16(SB)/8, $0x0000000500000004
+DATA bitShifts<>+24(SB)/8, $0x0000000700000006
+GLOBL bitShifts<>(SB), RODATA|NOPTR, $32
+
+DATA lowBits<>+0(SB)/8, $0x0101010101010101
+DATA lowBits<>+8(SB)/8, $0x0101010101010101
+DATA lowBits<>+16(SB)/8, $0x0101010101010101
+DATA lowBits<>+24(SB)/8, $0x0101010101010101
+GLOBL lowBits<>(SB), RODATA|NOPTR, $32
+
+DATA lowBytes<>+0(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+8(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+16(SB)/8, $0x000000ff000000ff
+DATA lowBytes<>+24(SB)/8, $0x000000ff000000ff
+GLOBL lowBytes<>(SB), RODATA|NOPTR, $32
+
+// func addBitRowsAVX2(sums []int32, matrix *uint64, starts []int, sign int32)
+// Requires: AVX, AVX2
+TEXT ·addBitRowsAVX2(SB), NOSPLIT, $0-60
+	MOVQ         sums_base+0(FP), AX
+	MOVQ         matrix+24(FP), CX
+	MOVL         sign+56(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      bitShifts<>+0(SB), Y1
+	VMOVDQU      lowBits<>+0(SB), Y2
+	VMOVDQU      lowBytes<>+0(SB), Y3
+	MOVQ         sums_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          bandDone
+
+band:
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	MOVQ  starts_base+32(FP), BX
+	MOVQ  starts_len+40(FP), SI
+	TESTQ SI, SI
+	JLE   rowDone
+
+row:
+	MOVQ         (BX), DI
+	SHRQ         $0x03, DI
+	VPBROADCASTD (CX)(DI*1), Y6
+	VPSRLVD      Y1, Y6, Y6
+	VPAND        Y2, Y6, Y6
+	VPADDB       Y6, Y4, Y4
+	VPBROADCASTD 4(CX)(DI*1), Y6
+	VPSRLVD      Y1, Y6, Y6
+	VPAND        Y2, Y6, Y6
+	VPADDB       Y6, Y5, Y5
+	ADDQ         $0x00000008, BX
+	SUBQ         $0x00000001, SI
+	JG           row
+
+rowDone:
+	VPSRLD  $0x00, Y4, Y6
+	VPAND   Y3, Y6, Y6
+	VPSIGND Y0, Y6, Y6
+	VPADDD  (AX), Y6, Y6
+	VMOVDQU Y6, (AX)
+	VPSRLD  $0x08, Y4, Y6
+	VPAND   Y3, Y6, Y6
+	VPSIGND Y0, Y6, Y6
+	VPADDD  32(AX), Y6, Y6
+	VMOVDQU Y6, 32(AX)
+	VPSRLD  $0x10, Y4, Y6
+	VPAND   Y3, Y6, Y6
+	VPSIGND Y0, Y6, Y6
+	VPADDD  64(AX), Y6, Y6
+	VMOVDQU Y6, 64(AX)
+	VPSRLD  $0x18, Y4, Y4
+	VPAND   Y3, Y4, Y4
+	VPSIGND Y0, Y4, Y4
+	VPADDD  96(AX), Y4, Y4
+	VMOVDQU Y4, 96(AX)
+	VPSRLD  $0x00, Y5, Y4
+	VPAND   Y3, Y4, Y4
+	VPSIGND Y0, Y4, Y4
+	VPADDD  128(AX), Y4, Y4
+	VMOVDQU Y4, 128(AX)
+	VPSRLD  $0x08, Y5, Y4
+	VPAND   Y3, Y4, Y4
+	VPSIGND Y0, Y4, Y4
+	VPADDD  160(AX), Y4, Y4
+	VMOVDQU Y4, 160(AX)
+	VPSRLD  $0x10, Y5, Y4
+	VPAND   Y3, Y4, Y4
+	VPSIGND Y0, Y4, Y4
+	VPADDD  192(AX), Y4, Y4
+	VMOVDQU Y4, 192(AX)
+	VPSRLD  $0x18, Y5, Y4
+	VPAND   Y3, Y4, Y4
+	VPSIGND Y0, Y4, Y4
+	VPADDD  224(AX), Y4, Y4
+	VMOVDQU Y4, 224(AX)
+	ADDQ    $0x00000100, AX
+	ADDQ    $0x00000008, CX
+	SUBQ    $0x00000040, DX
+	JG      band
+
+bandDone:
+	VZEROUPPER
+	RET
+
+// func combineAVX2(fields []int32, x []int32, a int32, y []int32, b int32)
+// Requires: AVX, AVX2
+TEXT ·combineAVX2(SB), NOSPLIT, $0-84
+	MOVQ         fields_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVL         a+48(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         y_base+56(FP), DX
+	MOVL         b+80(FP), BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	XORQ         BX, BX
+	MOVQ         fields_len+8(FP), SI
+	LEAQ         -8(SI), SI
+
+eight:
+	CMPQ    BX, SI
+	JGE     lastEight
+	VPMULLD (CX)(BX*4), Y0, Y2
+	VPMULLD (DX)(BX*4), Y1, Y3
+	VPADDD  Y2, Y3, Y3
+	VMOVDQU Y3, (AX)(BX*4)
+	ADDQ    $0x08, BX
+	JMP     eight
+
+lastEight:
+	VPMULLD (CX)(SI*4), Y0, Y0
+	VPMULLD (DX)(SI*4), Y1, Y1
+	VPADDD  Y0, Y1, Y1
+	VMOVDQU Y1, (AX)(SI*4)
+	VZEROUPPER
+	RET
+
+DATA fieldLanes<>+0(SB)/8, $0x0000000100000000
+DATA fieldLanes<>+8(SB)/8, $0x0000000300000002
+DATA fieldLanes<>+16(SB)/8, $0x0000000500000004
+DATA fieldLanes<>+24(SB)/8, $0x0000000700000006
+GLOBL fieldLanes<>(SB), RODATA|NOPTR, $32
+
+// func firstHighestAVX2(fields []int32) int
+// Requires: AVX, AVX2
+TEXT ·firstHighestAVX2(SB), NOSPLIT, $0-32
+	MOVQ    fields_base+0(FP), AX
+	VMOVDQU (AX), Y0
+	VPXOR   Y1, Y1, Y1
+	XORQ    CX, CX
+	MOVQ    fields_len+8(FP), DX
+	LEAQ    -8(DX), DX
+
+eight:
+	CMPQ         CX, DX
+	JGE          lastEight
+	VMOVDQU      (AX)(CX*4), Y2
+	VMOVD        CX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y0, Y2, Y3
+	VPMAXSD      Y2, Y0, Y0
+	VPBLENDVB    Y3, Y4, Y1, Y1
+	ADDQ         $0x08, CX
+	JMP          eight
+
+lastEight:
+	VMOVDQU      (AX)(DX*4), Y2
+	VMOVD        DX, X4
+	VPBROADCASTD X4, Y4
+	VPCMPGTD     Y0, Y2, Y3
+	VPMAXSD      Y2, Y0, Y0
+	VPBLENDVB    Y3, Y4, Y1, Y1
+	VMOVDQA      Y0, Y2
+	VPERM2I128   $0x01, Y2, Y2, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPSHUFD      $0x4e, Y2, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPSHUFD      $0xb1, Y2, Y3
+	VPMAXSD      Y3, Y2, Y2
+	VPCMPGTD     Y0, Y2, Y0
+	VPADDD       fieldLanes<>+0(SB), Y1, Y1
+	VPOR         Y0, Y1, Y1
+	VPERM2I128   $0x01, Y1, Y1, Y0
+	VPMINUD      Y0, Y1, Y1
+	VPSHUFD      $0x4e, Y1, Y0
+	VPMINUD      Y0, Y1, Y1
+	VPSHUFD      $0xb1, Y1, Y0
+	VPMINUD      Y0, Y1, Y1
+	VMOVD        X1, AX
+	MOVQ         AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func extremesAVX2(fields []int32) (least int32, most int32)
+// Requires: AVX, AVX2
+TEXT ·extremesAVX2(SB), NOSPLIT, $0-32
+	MOVQ    fields_base+0(FP), AX
+	VMOVDQU (AX), Y0
+	VMOVDQU (AX), Y1
+	VMOVDQU (AX), Y2
+	VMOVDQU (AX), Y3
+	VMOVDQU (AX), Y4
+	VMOVDQU (AX), Y5
+	VMOVDQU (AX), Y6
+	VMOVDQU (AX), Y7
+	MOVQ    fields_len+8(FP), CX
+	TESTQ   CX, CX
+	JLE     nextDone
+
+next:
+	VMOVDQU (AX), Y8
+	VPMINSD Y8, Y0, Y0
+	VPMAXSD Y8, Y1, Y1
+	VMOVDQU 32(AX), Y8
+	VPMINSD Y8, Y2, Y2
+	VPMAXSD Y8, Y3, Y3
+	VMOVDQU 64(AX), Y8
+	VPMINSD Y8, Y4, Y4
+	VPMAXSD Y8, Y5, Y5
+	VMOVDQU 96(AX), Y8
+	VPMINSD Y8, Y6, Y6
+	VPMAXSD Y8, Y7, Y7
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x00000020, CX
+	JG      next
+
+nextDone:
+	VPMINSD    Y2, Y0, Y0
+	VPMAXSD    Y3, Y1, Y1
+	VPMINSD    Y4, Y0, Y0
+	VPMAXSD    Y5, Y1, Y1
+	VPMINSD    Y6, Y0, Y0
+	VPMAXSD    Y7, Y1, Y1
+	VPERM2I128 $0x01, Y0, Y0, Y2
+	VPMINSD    Y2, Y0, Y0
+	VPSHUFD    $0x4e, Y0, Y2
+	VPMINSD    Y2, Y0, Y0
+	VPSHUFD    $0xb1, Y0, Y2
+	VPMINSD    Y2, Y0, Y0
+	VPERM2I128 $0x01, Y1, Y1, Y2
+	VPMAXSD    Y2, Y1, Y1
+	VPSHUFD    $0x4e, Y1, Y2
+	VPMAXSD    Y2, Y1, Y1
+	VPSHUFD    $0xb1, Y1, Y2
+	VPMAXSD    Y2, Y1, Y1
+	VMOVD      X0, AX
+	MOVL       AX, least+24(FP)
+	VMOVD      X1, AX
+	MOVL       AX, most+28(FP)
+	VZEROUPPER
+	RET

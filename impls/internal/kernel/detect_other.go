@@ -32,3 +32,13 @@ var (
 	sumTablesAVX512   = sumTablesAVX2
 	atLeastAVX512     = atLeastAVX2
 )
+
+var (
+	addRows8AVX2     func([]int32, *byte, []int, int32)
+	addRows16AVX2    = addRows8AVX2
+	addRows32AVX2    = addRows8AVX2
+	addBitRowsAVX2   func([]int32, *uint64, []int, int32)
+	combineAVX2      func(_, _ []int32, _ int32, _ []int32, _ int32)
+	firstHighestAVX2 func([]int32) int
+	extremesAVX2     func([]int32) (_, _ int32)
+)

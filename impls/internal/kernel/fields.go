@@ -68,7 +68,7 @@ func AtLeast(limbs []uint64, values []int32, threshold int32) {
 	}
 }
 
-func atLeast(limbs []uint64, values []int32, threshold int32) {
+func atLeast[F Field](limbs []uint64, values []F, threshold F) {
 	for i := range limbs {
 		var below uint64
 		for _, value := range values[64*i : 64*i+64] {

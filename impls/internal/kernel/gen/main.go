@@ -38,6 +38,8 @@ func avx2() {
 	addCosts("addAbsolute", absolute)
 	addCosts("addProduct", product)
 	sumRows()
+	addAllRows()
+	chooseWinners()
 }
 
 func begin(name, signature string) {
