@@ -91,7 +91,7 @@ func TestQuickestIsAnImplementation(t *testing.T) {
 }
 
 func TestEveryBuilderKeepsToItsBudget(t *testing.T) {
-	set := uniform(t, 16, 5, 2000)
+	set := uniform(t, 2, 20, 2000) // binary, which every model takes
 	eachBuilder(t, func(t *testing.T, build impls.Builder) {
 		memory, err := build(set)
 		if memory != nil || !errors.Is(err, impls.ErrTooLarge) || !strings.Contains(err.Error(), "the budget is 100 bytes") {

@@ -5,7 +5,6 @@
 package catalog_test
 
 import (
-	"errors"
 	"math"
 	"path"
 	"runtime"
@@ -26,7 +25,7 @@ func TestWarmRetrievalAllocatesNothing(t *testing.T) {
 		}
 		for _, set := range sets {
 			memory, err := build(set)
-			if errors.Is(err, impls.ErrTooLarge) {
+			if impls.IsRefusal(err) {
 				continue
 			}
 			queries, _, _ := fixtures.Queries(set, fixtures.Channel{Erased: set.Shape().Length / 4, Flipped: 1}, 2, 1)
@@ -56,12 +55,12 @@ func liveHeap() float64 {
 func TestBytesIsWithinATenthOfTheHeap(t *testing.T) {
 	const noise = 2 << 10 // the runtime's own allocations; a new thread's are more, and call for another try
 	eachBuilder(t, func(t *testing.T, build impls.Builder) {
-		for _, size := range [][3]int{{200, 3, 20_000}, {3, 100, 150}, {26, 13, 3000}} {
+		for _, size := range [][3]int{{200, 3, 20_000}, {3, 100, 150}, {26, 13, 3000}, {2, 200, 50}} {
 			for tries := 1; ; tries++ {
 				before := liveHeap()
 				memory, err := build(uniform(t, size[0], size[1], size[2]))
 				held := liveHeap() - before
-				if errors.Is(err, impls.ErrTooLarge) || math.Abs(float64(memory.Bytes())-held) <= held/10+noise {
+				if impls.IsRefusal(err) || math.Abs(float64(memory.Bytes())-held) <= held/10+noise {
 					break
 				}
 				if tries == 5 {

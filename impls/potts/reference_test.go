@@ -64,7 +64,7 @@ func TestReferenceRuns(t *testing.T) {
 }
 
 func TestReferenceErrors(t *testing.T) {
-	const sets, queries, deviations = 2, 2000, 4
+	const sets, queries, deviations = 4, 1000, 4 // few queries a set, as the spread below leaves out that between sets
 	for _, row := range readRows(t, "testdata/model-errors.tsv", 8) {
 		model, kind, channel := row[0], fixtures.MustParseSetKind(row[1]), fixtures.MustParseChannel(row[5])
 		shape := impls.Shape{Alphabet: must(strconv.Atoi(row[2])), Length: must(strconv.Atoi(row[3]))}
