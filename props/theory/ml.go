@@ -100,3 +100,14 @@ func floor(x *big.Float) *big.Float {
 	whole, _ := x.Int(nil)
 	return newFloat().SetInt(whole)
 }
+
+// WithFlips returns the ensemble in which exactly k of the shown symbols are also changed, and the decoder is told k.
+// A query can then come from C(n − r, k)·(A − 1)ᵏ times as many words, and equation (2) holds with that number for Aʳ.
+// Only the ML error and MaxCount take account of it.
+func (e Ensemble) WithFlips(k int) Ensemble {
+	for i := range k {
+		ways := mul(integer(int64(e.shape.Length-e.erased-i)), integer(int64(e.shape.Alphabet-1)))
+		e.fitting = quo(mul(e.fitting, ways), integer(int64(i+1)))
+	}
+	return e
+}

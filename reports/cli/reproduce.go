@@ -49,7 +49,7 @@ func reproduce(cmd *cobra.Command, options paper.Options, out string) error {
 		return err
 	}
 	bar := newProgress(cmd)
-	options.Progress = func(done, total int) { bar.show("parts", done, total) }
+	options.Progress = func(done, total int) { bar.show("drawing", done, total) }
 	files, err := paper.Reproduce(cmd.Context(), options)
 	bar.clear()
 	if err != nil {

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
@@ -10,11 +11,19 @@ import (
 
 // examples returns a few of a memory's answers, to be drawn. Every contender gets the same queries.
 func (q querySample) examples(ctx context.Context, memory impls.Memory, channel fixtures.Channel, width int) (*record.Examples, error) {
-	const count = 10
-	batch, err := q.Send(channel, count, q.seed)
+	const shown, drawn = 10, 30 // as some are the same word
+	batch, err := q.Send(channel, drawn, q.seed)
 	if err != nil {
 		return nil, err
 	}
-	got, err := retrieve(ctx, memory, batch.Queries)
-	return &record.Examples{Width: width, Sent: batch.Sent, Queries: batch.Queries, Answers: got.words}, err
+	examples := &record.Examples{Width: width}
+	for i, word := range batch.Sent {
+		isRepeat := slices.ContainsFunc(examples.Sent, func(other impls.Word) bool { return slices.Equal(other, word) })
+		if !isRepeat && len(examples.Sent) < shown {
+			examples.Sent, examples.Queries = append(examples.Sent, slices.Clone(word)), append(examples.Queries, batch.Queries[i])
+		}
+	}
+	got, err := retrieve(ctx, memory, examples.Queries)
+	examples.Answers = got.words
+	return examples, err
 }

@@ -2,7 +2,6 @@ package record
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -50,9 +49,9 @@ func (rows CapacityRows) addColumns(t *table.Table) {
 	t.AddColumn("capacity", each(rows, func(r CapacityRow) string { return r.Words() }))
 	t.AddColumn("95% interval", each(rows, func(r CapacityRow) string { return r.Interval() }))
 	t.AddColumn("words a neuron", column(each(rows, func(r CapacityRow) float64 { return r.WordsPerNeuron }), ""))
-	t.AddColumn("model bits", column(each(rows, func(r CapacityRow) float64 { return math.Round(r.ModelBits) }), ""))
+	t.AddColumn("model bits", each(rows, func(r CapacityRow) string { return whole(r.ModelBits) }))
 	t.AddColumn("efficiency", column(each(rows, func(r CapacityRow) float64 { return r.Efficiency }), ""))
-	t.AddColumn("bytes", column(each(rows, func(r CapacityRow) float64 { return float64(r.Bytes) }), ""))
+	t.AddColumn("bytes", each(rows, func(r CapacityRow) string { return whole(float64(r.Bytes)) }))
 	t.AddColumn("time", column(each(rows, func(r CapacityRow) float64 { return r.NanosPerQuery / 1e9 }), benchfile.Time))
 }
 

@@ -106,8 +106,8 @@ func (rows Rows) addColumns(t *table.Table) {
 		}
 		return fmt.Sprintf("%.3f", r.Overlap)
 	}))
-	t.AddColumn("model bits", column(each(rows, func(r Row) float64 { return math.Round(r.ModelBits) }), ""))
-	t.AddColumn("bytes", column(each(rows, func(r Row) float64 { return float64(r.Bytes) }), ""))
+	t.AddColumn("model bits", each(rows, func(r Row) string { return whole(r.ModelBits) }))
+	t.AddColumn("bytes", each(rows, func(r Row) string { return whole(float64(r.Bytes)) }))
 	t.AddColumn("time", column(each(rows, func(r Row) float64 { return r.NanosPerQuery / 1e9 }), benchfile.Time))
 	t.AddColumn("wrong answers", each(rows, Row.wrongAnswers))
 }
@@ -122,6 +122,11 @@ func decimalsFor(shares []float64) int {
 		}
 	}
 	return min(decimals, most)
+}
+
+// whole writes a size, of which 0 stands for one that is not known.
+func whole(size float64) string {
+	return strings.TrimPrefix(strconv.FormatFloat(size, 'f', 0, 64), "0")
 }
 
 // column writes values of which 0 stands for one that is not known.

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/internal/shared/figure"
 	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
@@ -21,7 +22,7 @@ type part struct {
 	write         func(*section)
 	figures       []string // each is written in the format asked for, with its data as CSV
 	tables        []string // each is written as CSV and LaTeX
-	data          []string // each is written as CSV
+	others        []string // whole names
 }
 
 const pageName = "README.md"
@@ -35,7 +36,7 @@ var chapters = []struct {
 		{name: "figure2", heading: "Figure 2: the networks against ML", write: figure2, figures: []string{"figure2"}},
 		{name: "figure3", heading: "Figure 3: the least possible memory", write: figure3, figures: []string{"figure3", "figure3-per-word"}},
 		{name: "table1", heading: "Table I: memory at 1% error", write: table1, tables: []string{"table1"}},
-		{name: "table2", heading: "Table II: how time grows", write: table2, tables: []string{"table2"}, data: []string{"table2-timings"}},
+		{name: "table2", heading: "Table II: how time grows", write: table2, tables: []string{"table2"}, others: []string{"table2-timings.csv"}},
 		{
 			name: "theorem6", heading: "Theorem 6: every symbol must be read", write: theorem6,
 			figures: []string{"theorem6-error", "theorem6-timings"},
@@ -55,7 +56,10 @@ var chapters = []struct {
 			name: "capacity", heading: "Capacity of the learning rules", write: capacity,
 			figures: []string{"capacity"}, tables: []string{"capacity-table"},
 		},
-		{name: "frontier", heading: "Error, memory and time", write: frontier, figures: []string{"frontier"}},
+		{
+			name: "leaderboard", heading: "The leaderboard", write: leaderboard,
+			figures: []string{"leaderboard"}, tables: []string{"leaderboard-summary"}, others: []string{leaderboardPage, "leaderboard.tex"},
+		},
 	}},
 }
 
@@ -71,10 +75,11 @@ func Parts() (names []string) {
 
 // Options say what to redraw.
 type Options struct {
-	Seed     uint64
-	Only     []string      // some of the Parts, whose files then come without the page
-	Figures  figure.Format // empty is SVG
-	Progress func(done, total int)
+	Seed       uint64
+	Only       []string         // some of the Parts, whose files then come without the page
+	Figures    figure.Format    // empty is SVG
+	Contenders []eval.Contender // join the catalog's on the leaderboard
+	Progress   func(done, total int)
 
 	thinning int // divides trials and the largest sets, so that tests can run every part
 }
@@ -118,10 +123,10 @@ func (p part) files(format figure.Format) (names []string) {
 	for _, name := range p.tables {
 		names = append(names, name+".tex")
 	}
-	for _, name := range slices.Concat(p.figures, p.tables, p.data) {
+	for _, name := range slices.Concat(p.figures, p.tables) {
 		names = append(names, name+".csv")
 	}
-	return names
+	return append(names, p.others...)
 }
 
 // Reproduce returns the figures, their data as CSV, the tables as LaTeX too, and the page as README.md.
@@ -141,10 +146,8 @@ func Reproduce(ctx context.Context, o Options) (files []outdir.File, err error) 
 			if done < 0 {
 				continue
 			}
-			if o.Progress != nil {
-				o.Progress(done, len(wanted))
-			}
-			s := &section{ctx: ctx, Options: o}
+			s := &section{ctx: ctx, Options: o, part: done, parts: len(wanted), stages: 1}
+			s.progress(0, 1)
 			if err := s.run(p); err != nil {
 				return nil, fmt.Errorf("%s: %w", p.name, err)
 			}

@@ -44,7 +44,7 @@ func TestThePageLinksEachFileAndEachPartRedrawsAlone(t *testing.T) {
 		t.Errorf("files against links: %s\n%s", diff, page)
 	}
 
-	timed := regexp.MustCompile(`^table2|timings|^frontier\.csv`)
+	timed := regexp.MustCompile(`^table2|timings|^leaderboard\.`)
 	for _, name := range Parts() {
 		if !strings.Contains(page, "--only "+name+" --seed 3`") {
 			t.Errorf("the page lacks the command for %s", name)

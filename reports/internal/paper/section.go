@@ -20,6 +20,18 @@ type section struct {
 
 	text  strings.Builder
 	files []outdir.File
+
+	part, parts   int // its place among those being drawn
+	stage, stages int // of a part that takes long
+}
+
+// progress reports how much of the present stage is done.
+func (s *section) progress(done, total int) {
+	const unitsAPart = 1000
+	if s.Progress != nil {
+		share := (float64(s.stage) + float64(done)/float64(total)) / float64(s.stages)
+		s.Progress(int((float64(s.part)+share)*unitsAPart), s.parts*unitsAPart)
+	}
 }
 
 // A failure carries an error from must up to run. A part's inputs are fixed, so
@@ -52,7 +64,7 @@ func (s *section) run(p part) (err error) {
 
 	var links []string
 	for _, file := range s.files {
-		if path.Ext(file.Name) != "."+string(s.format()) {
+		if extension := path.Ext(file.Name); extension == ".csv" || extension == ".tex" {
 			links = append(links, fmt.Sprintf("[%s](%[1]s)", file.Name))
 		}
 	}

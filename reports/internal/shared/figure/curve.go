@@ -71,7 +71,15 @@ func (c curve) Plot(canvas draw.Canvas, axes *plot.Plot) {
 	for i, point := range c.Points {
 		path[i] = vg.Point{X: x(c.x.place(point.X)), Y: y(c.y.place(point.Y))}
 	}
-	c.stroke(canvas, canvas.ClipLinesXY(path)...)
+	lines := [][]vg.Point{nil} // a line through a bound would show a value that was not measured
+	for i, point := range c.Points {
+		if point.Bound == 0 {
+			lines[len(lines)-1] = append(lines[len(lines)-1], path[i])
+		} else {
+			lines = append(lines, nil)
+		}
+	}
+	c.stroke(canvas, canvas.ClipLinesXY(lines...)...)
 	for i, point := range c.Points {
 		if !canvas.Contains(path[i]) {
 			continue
