@@ -88,8 +88,8 @@ func (r ranking) setting() string {
 	return fmt.Sprintf("`%s`, A=%d, n=%d, under `%s`", first.Set, first.Alphabet, first.Length, first.Channel)
 }
 
-// networks returns the rows that hold a word, of the memories whose size hardly grows with their words: those that keep weights.
-func (r ranking) networks() eval.CapacityRows {
+// fixedSize returns the rows that hold a word, of the memories whose size hardly grows with their words: those that keep weights.
+func (r ranking) fixedSize() eval.CapacityRows {
 	return slices.DeleteFunc(slices.Clone(r.rows), func(row eval.CapacityRow) bool {
 		model, err := catalog.Parse(row.Model)
 		if err != nil || row.Capacity == 0 {

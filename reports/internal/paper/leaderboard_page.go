@@ -19,9 +19,9 @@ const leaderboardPage = "leaderboard.md"
 // writeLeaderboard adds a summary to the section, and writes a page that has it too, with every table.
 func (s *section) writeLeaderboard(rankings []ranking) {
 	start := s.text.Len()
-	s.say(`Each model and rule is measured at its own capacity: the most words that it gives back with %s word error. The optimum is the
-capacity of maximum likelihood, which no memory can pass. A network is a memory that keeps weights and not words, so that its size hardly
-grows with their number. Efficiency is the entropy of the words over the model's bits. This is version %d of the tasks.`,
+	s.say(`Each model and rule, with its default options, is measured at its own capacity: the most words that it gives back with %s word
+error. The optimum is the capacity of maximum likelihood, which no memory can pass. A memory of fixed size keeps weights and not words, so it
+hardly grows with their number. Efficiency is the entropy of the words over the model's bits. This is version %d of the tasks.`,
 		percent(leaderboardTarget), tasksVersion)
 	s.table("leaderboard-summary", summary(rankings))
 	s.image("leaderboard", efficiencyAgainstTime(rankings))
@@ -48,10 +48,11 @@ of the quickest implementation on one core. The digits are the UCI handwritten d
 		outdir.File{Name: leaderboardPage, Data: []byte(page.text.String())}, outdir.File{Name: "leaderboard.tex", Data: []byte(latex.String())})
 }
 
-// count writes a capacity that theory may have made huge.
+// hugeCount and more is written with an exponent, and so are shares of it.
+const hugeCount = 1e7
+
 func count(words float64) string {
-	const longest = 1e7
-	if words < longest {
+	if words < hugeCount {
 		return strconv.FormatFloat(words, 'f', 0, 64)
 	}
 	return strconv.FormatFloat(words, 'e', 2, 64)
@@ -67,17 +68,19 @@ func (r ranking) share(row eval.CapacityRow) string {
 		return "unknown"
 	case row.AtLeast:
 		return fmt.Sprintf("≥ %.2f%%", share)
-	case share < least:
+	case r.optimal >= hugeCount:
 		return fmt.Sprintf("%.1e%%", share)
+	case share < least:
+		return fmt.Sprintf("< %v%%", least)
 	}
 	return fmt.Sprintf("%.2f%%", share)
 }
 
 func summary(rankings []ranking) *table.Table {
-	t := table.New("task", "the optimum's words", "the best network", "its words", "share of the optimum")
+	t := table.New("task", "the optimum's words", "the best memory of fixed size", "its words", "share of the optimum")
 	for _, r := range rankings {
-		if networks := r.networks(); len(networks) > 0 {
-			t.Add(r.name, count(r.optimal), networks[0].Label(), networks[0].Words(), r.share(networks[0]))
+		if fixedSize := r.fixedSize(); len(fixedSize) > 0 {
+			t.Add(r.name, count(r.optimal), fixedSize[0].Label(), fixedSize[0].Words(), r.share(fixedSize[0]))
 		} else {
 			t.Add(r.name, count(r.optimal), "none holds a word")
 		}
@@ -147,10 +150,10 @@ func advice(rankings []ranking) string {
 		}
 		fastest := slices.MinFunc(best, func(a, b eval.CapacityRow) int { return cmp.Compare(a.NanosPerQuery, b.NanosPerQuery) })
 		line := fmt.Sprintf("- For %s, choose %s: it is the fastest of those that hold the most.", r.name, table.EscapeMarkdown(fastest.Label()))
-		if networks := r.networks(); len(networks) > 0 {
-			line += fmt.Sprintf(" If the memory must be a network, %s holds the most", table.EscapeMarkdown(networks[0].Label()))
-			thrifty := slices.MaxFunc(networks, func(a, b eval.CapacityRow) int { return cmp.Compare(a.Efficiency, b.Efficiency) })
-			if thrifty.Efficiency > networks[0].Efficiency {
+		if fixedSize := r.fixedSize(); len(fixedSize) > 0 {
+			line += fmt.Sprintf(" Of the memories of fixed size, %s holds the most", table.EscapeMarkdown(fixedSize[0].Label()))
+			thrifty := slices.MaxFunc(fixedSize, func(a, b eval.CapacityRow) int { return cmp.Compare(a.Efficiency, b.Efficiency) })
+			if thrifty.Efficiency > fixedSize[0].Efficiency {
 				line += fmt.Sprintf(", and %s is the most efficient", table.EscapeMarkdown(thrifty.Label()))
 			}
 			line += "."
@@ -173,12 +176,12 @@ func leaders(rows eval.CapacityRows) eval.CapacityRows {
 func efficiencyAgainstTime(rankings []ranking) figure.Drawing {
 	var panels []figure.Plot
 	for _, r := range rankings {
-		p := figure.Plot{Title: r.name, X: figure.Axis{Label: "time a query, in ns", Log: true}, Y: figure.Axis{Label: "efficiency", Log: true}}
+		p := figure.Plot{Title: r.name, X: figure.Axis{Label: "time a query, in µs", Log: true}, Y: figure.Axis{Label: "efficiency", Log: true}}
 		for _, row := range r.rows {
 			if row.Efficiency > 0 {
 				p.Series = append(p.Series, figure.Series{
 					Name: row.Label(), Model: row.Model, Group: row.Label(), Style: figure.Marks,
-					Points: []figure.Point{{X: row.NanosPerQuery, Y: row.Efficiency}},
+					Points: []figure.Point{{X: row.NanosPerQuery / 1000, Y: row.Efficiency}},
 				})
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"image/color"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 
@@ -11,6 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
@@ -55,6 +57,14 @@ func (p Plot) shown(points []Point) (shown []Point) {
 		}
 	}
 	return shown
+}
+
+// order puts the variants of a model side by side in a legend, and leaves all other curves last.
+func (c curve) order() int {
+	if index := slices.Index(catalog.Variants(), c.Model); index >= 0 {
+		return index
+	}
+	return math.MaxInt
 }
 
 func (c curve) color() color.Color {

@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/plot"
@@ -87,6 +88,7 @@ func Panels(title string, plots ...Plot) Drawing {
 	for _, p := range plots {
 		curves = append(curves, p.curves()...)
 	}
+	slices.SortStableFunc(curves, func(a, b curve) int { return cmp.Compare(a.order(), b.order()) })
 	return withLegend(title, curves, columns*width, height*vg.Length(tiles.Rows), func(canvas draw.Canvas) {
 		for i, p := range plots {
 			axes := p.axes()
