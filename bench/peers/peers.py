@@ -4,6 +4,7 @@
     peers.py PEER --version    prints the peer's version and build, or fails if it is missing
 """
 import ctypes
+import functools
 import json
 import os
 import sys
@@ -14,6 +15,7 @@ import numpy as np
 
 ERASED = -1
 F = np.float32
+BLOCK = 64  # queries whose fields are summed together
 
 
 def settle(state, step, cap, cycles):
@@ -72,6 +74,111 @@ def gbnn(words, alphabet):
     return active, lambda q: settle(q, step, n * alphabet, False), lambda s: s.reshape(len(s), n, -1).argmax(axis=2)
 
 
+def learn(active, cluster, rule):
+    """Returns the weights and biases of potts or sparse. They are whole numbers, whose sums float32 holds exactly at our sizes."""
+    m, both = len(active), (active.T @ active).astype(float)
+    c = both.diagonal().copy()
+    weights, biases = both, np.zeros_like(c)
+    if rule == "willshaw":
+        weights = np.minimum(both, 1)
+    elif rule == "covariance":
+        weights = m * both - np.outer(c, c)
+    elif rule == "bcpnn":
+        chance = np.outer(c, c)
+        ratios = np.where(chance == 0, 1, np.where(both == 0, 1 / (m + 1), m * both / np.maximum(chance, 1)))
+        weights, biases = (np.rint(65536 * np.log(x)) for x in (ratios, np.where(c == 0, (m + 1.0) ** -2, c / m)))
+    clusters = np.arange(len(c)) // cluster
+    return np.where(clusters[:, None] == clusters, 0, weights).astype(F), biases.astype(F)
+
+
+def add_rows(fields, table, rows):
+    """Adds table[r] to fields for each r of rows. With so few active neurons, that is far quicker than a product."""
+    taken = np.empty_like(fields)
+    for r in rows:
+        fields += table.take(r, axis=0, out=taken, mode="clip")
+    return fields
+
+
+def settle_free(count, start, recurrent, choose):
+    """Settles the winners that are not clamped, in blocks that stay in the cache. The clamped neurons' fields are summed once.
+
+    start(queries) gives those fields, recurrent(fields, queries, winners) adds the winners', and choose(fields) picks the next.
+    """
+    def blocks(length):
+        return (slice(i, i + BLOCK) for i in range(0, length, BLOCK))
+
+    def step(state):  # a row is a query's number, and then its winners
+        after = state.copy()
+        for b in blocks(len(state)):
+            queries = state[b, 0]
+            after[b, 1:] = choose(recurrent(clamped[queries], queries, state[b, 1:]))
+        return after
+
+    clamped, first = None, []
+    for b in blocks(count):
+        fields = start(b)
+        if clamped is None:
+            clamped = np.empty((count, *fields.shape[1:]), F)
+        clamped[b] = fields
+        first.append(choose(fields))
+    return settle(np.column_stack([np.arange(count), np.concatenate(first)]), step, 99, True)[:, 1:]
+
+
+def potts(words, alphabet, rule):
+    """Clamped potts, for queries that have equally many erasures. It sums only the fields of the erased clusters."""
+    n = words.shape[1]
+    weights, biases = learn((words[:, :, None] == np.arange(alphabet)).reshape(len(words), -1).astype(F), alphabet, rule)
+    table, biases = weights.reshape(-1, alphabet), biases.reshape(n, alphabet)  # row i·n + p goes from neuron i to cluster p
+
+    def answer(queries):
+        erased = queries == ERASED
+        free = erased.nonzero()[1].reshape(len(queries), -1)
+        shown = n * (queries + alphabet * np.arange(n))[~erased].reshape(len(queries), -1)
+        r = free.shape[1]
+        others = (np.arange(1, r)[:, None] + np.arange(r)) % r
+
+        def start(b):
+            return add_rows(biases[free[b]], table, shown[b].T[:, :, None] + free[b])
+
+        def recurrent(fields, numbers, symbols):
+            clusters = free[numbers]
+            return add_rows(fields, table, (n * (alphabet * clusters + symbols))[:, others].swapaxes(0, 1) + clusters)
+
+        answers = queries.copy()
+        answers[erased] = settle_free(len(queries), start, recurrent, lambda fields: fields.argmax(axis=2)).ravel()
+        return answers
+
+    return lambda q: q, answer, lambda s: s
+
+
+def sparse(words, alphabet, rule):
+    """Clamped sparse, for queries that have equally many ones. A few passes of argmax are quicker than a partition."""
+    weights, biases = learn(words.astype(F), 1, rule)
+    clamping = weights.copy()
+    np.fill_diagonal(clamping, -np.inf)  # a clamped neuron does not compete
+    k = int(words.sum() / len(words) + 0.5)
+
+    def answer(shown):
+        def choose(fields):
+            rows, winners = np.arange(len(fields)), np.empty((k - shown.shape[1], len(fields)), np.intp)
+            for winner in winners:
+                fields[rows, fields.argmax(axis=1, out=winner)] = -np.inf
+            return np.sort(winners.T, axis=1)
+
+        def start(b):
+            fields = add_rows(clamping[shown[b, 0]], clamping, shown[b, 1:].T)
+            return np.add(fields, biases, out=fields) if rule == "bcpnn" else fields
+
+        return np.hstack([shown, settle_free(len(shown), start, lambda fields, _, on: add_rows(fields, weights, on.T), choose)])
+
+    def decode(ones):
+        answers = np.zeros((len(ones), words.shape[1]), bool)
+        np.put_along_axis(answers, ones, True, axis=1)
+        return answers
+
+    return lambda q: (q == 1).nonzero()[1].reshape(len(q), -1), answer, decode
+
+
 def binary_index(words, alphabet, hashed):
     import faiss
     faiss.omp_set_num_threads(1)
@@ -89,6 +196,8 @@ PEERS = {
     "numpy-matrix": lambda *a: hopfield(*a, overlap=False),
     "numpy-overlap": lambda *a: hopfield(*a, overlap=True),
     "numpy": gbnn,
+    **{f"numpy-{model.__name__}-{rule}": functools.partial(model, rule=rule)
+       for model in (potts, sparse) for rule in ("willshaw", "amari", "covariance", "bcpnn")},
     "faiss-flat": lambda *a: binary_index(*a, hashed=False),
     "faiss-multihash": lambda *a: binary_index(*a, hashed=True),
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/mlam/mlam/bench"
 	"github.com/mlam/mlam/bench/workload"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
 )
 
 func exact(model, name string, build impls.Builder) bench.Guest {
@@ -23,6 +24,7 @@ var (
 	lecture = workload.Workload{Model: "hopfield", Set: workload.Uniform(2, 1024, 100), Queries: one(workload.Erase(256)), Batch: 256}
 	cliques = workload.Workload{Model: "gbnn", Set: workload.Uniform(256, 8, 15_000), Queries: one(workload.Erase(4)), Batch: 1024}
 	codes   = workload.Workload{Model: "nearest", Set: workload.Uniform(2, 256, 100_000), Queries: one(workload.Flip(26)), Batch: 1024}
+	fewOnes = workload.Workload{Set: workload.Random("sparse:8", 2, 1024, 3_500), Queries: one(workload.Through("drop:4")), Batch: 1024}
 
 	roarings = []bench.Guest{
 		exact("ml", "roaring", roaringBy(intersect, false)), exact("ml", "roaring-sorted", roaringBy(intersect, true)),
@@ -61,9 +63,24 @@ func BenchmarkBatch(b *testing.B) {
 	script{name: "numpy-overlap", exact: true}.race(b, lecture)
 	suite("bitpacked", nil, cliques).Batch(b)
 	script{name: "numpy", exact: true}.race(b, cliques)
+	raceRules(b, "potts", cliques)
+	raceRules(b, "sparse", fewOnes)
 	suite("bitpacked index", []bench.Guest{exact("nearest", "popcount", newPopcountLoop)}, codes).Batch(b)
 	script{name: "faiss-flat", exact: true}.race(b, codes)
 	script{name: "faiss-multihash"}.race(b, codes)
+}
+
+// raceRules races each rule of potts or sparse on a workload's set and queries.
+func raceRules(b *testing.B, name string, w workload.Workload) {
+	for _, rule := range []string{"willshaw", "amari", "covariance", "bcpnn"} {
+		model, err := catalog.Parse(name + ":rule=" + rule)
+		if err != nil {
+			b.Fatal(err)
+		}
+		w.Model = model.String()
+		suite("bitpacked", nil, w).Batch(b)
+		script{name: "numpy-" + name + "-" + rule, exact: true}.race(b, w)
+	}
 }
 
 func BenchmarkStore(b *testing.B) {
