@@ -112,7 +112,7 @@ func (t *table) store(c *packed.Codec, s *sketcher, rows, entries []uint64, with
 	}
 	size := t.buckets.Places()
 	t.entries = make([]uint64, size, size+kernel.MatchSlack)
-	preferHugePages(t.entries)
+	heap.PreferHugePages(t.entries)
 	if withRanks {
 		t.ranks = make([]uint32, size)
 	}

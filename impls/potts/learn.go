@@ -1,27 +1,39 @@
 package potts
 
 import (
+	"iter"
 	"math"
+	"math/bits"
 	"slices"
-	"unsafe"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 )
 
-// appendActive appends the neurons that a word shows as active, in rising order.
-func (c *config) appendActive(neurons []int, word impls.Word) []int {
-	if c.layout == Sparse {
-		for position, symbol := range word {
-			if symbol == 1 {
-				neurons = append(neurons, position)
+// eachWord yields the neurons that each word uses, in rising order, in a list that it reuses.
+func (b *Bitpacked) eachWord(set *impls.Set) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		var active []int
+		ones, known := make([]uint64, b.codec.Limbs), make([]uint64, b.codec.Limbs)
+		for rank := range set.Len() {
+			if b.layout == Clustered {
+				active = b.appendActive(active[:0], set.Word(rank))
+			} else {
+				b.codec.Pack(ones, known, set.Word(rank)) // much quicker than looking at each 0
+				active = appendOnes(active[:0], ones)
+			}
+			if !yield(active) {
+				return
 			}
 		}
-		return neurons
 	}
-	for position, symbol := range word {
-		if symbol != impls.Erased {
-			neurons = append(neurons, position*c.clusterSize+int(symbol))
+}
+
+func appendOnes(neurons []int, limbs []uint64) []int {
+	for at, limb := range limbs {
+		for ; limb != 0; limb &= limb - 1 {
+			neurons = append(neurons, 64*at+bits.TrailingZeros64(limb))
 		}
 	}
 	return neurons
@@ -49,10 +61,8 @@ func matrixBytes(entryBits float64) func(neurons float64) float64 {
 // learnNeurons sets what is known of each neuron alone.
 func (b *Bitpacked) learnNeurons(set *impls.Set) {
 	b.counts, b.biases = make([]int32, b.stride), make([]int32, b.stride)
-	var active []int
 	var used int64
-	for rank := range set.Len() {
-		active = b.appendActive(active[:0], set.Word(rank))
+	for active := range b.eachWord(set) {
 		used += int64(len(active))
 		for _, i := range active {
 			b.counts[i]++
@@ -92,10 +102,10 @@ func (b *Bitpacked) joinPairs(set *impls.Set) bitMatrix {
 		bits uint64
 	}
 	m, limbs := make(bitMatrix, b.neurons*(b.stride/64)), b.stride/64
-	var active []int
+	heap.PreferHugePages(m)
 	var parts []part // the limbs of a word's neurons that are not zero
-	for rank := range set.Len() {
-		active, parts = b.appendActive(active[:0], set.Word(rank)), parts[:0]
+	for active := range b.eachWord(set) {
+		parts = parts[:0]
 		for _, j := range active {
 			if len(parts) == 0 || parts[len(parts)-1].limb != j/64 {
 				parts = append(parts, part{limb: j / 64})
@@ -113,43 +123,17 @@ func (b *Bitpacked) joinPairs(set *impls.Set) bitMatrix {
 	return m
 }
 
-// countPairs makes the matrix that of cᵢⱼ, unless some count does not fit an E.
-func countPairs[E kernel.Entry](b *Bitpacked, set *impls.Set, limits impls.Limits) (fits bool, err error) {
-	if err := b.admit(limits, matrixBytes(8*float64(unsafe.Sizeof(E(0))))); err != nil {
-		return false, err
-	}
-	m := make(numberMatrix[E], b.neurons*b.stride)
-	var active []int
-	var largest int32
-	for rank := range set.Len() {
-		active = b.appendActive(active[:0], set.Word(rank))
-		for _, i := range active {
-			row := m[i*b.stride:][:b.stride]
-			for _, j := range active {
-				count := int32(row[j]) + 1
-				row[j], largest = E(count), max(largest, count)
-			}
-			row[i] = 0
-		}
-		if int32(E(largest)) != largest {
-			return false, nil
-		}
-	}
-	b.matrix, b.largestEntry = m, max(1, largest)
-	return true, nil
-}
-
 // weighPairs replaces each count by the rule's weight. Few of a row's pairs (cⱼ, cᵢⱼ) are distinct, so it remembers the latest.
 func (b *Bitpacked) weighPairs(m numberMatrix[int32]) {
-	const countBits, pairBits = 8, 4
+	const countsKept, pairCountsKept = 64, 16
 	type weighed struct{ ci, cj, cij, weight int32 }
-	memo := slices.Repeat([]weighed{{ci: -1}}, 1<<(countBits+pairBits))
+	var memo [pairCountsKept][countsKept]weighed // its zeros are right: unused neurons have no weight
 	b.largestEntry = 1
 	for i, ci := range b.counts[:b.neurons] {
 		row := m[i*b.stride:][:b.neurons]
 		for j, cij := range row {
 			cj := b.counts[j]
-			w := &memo[cij%(1<<pairBits)<<countBits|cj%(1<<countBits)]
+			w := &memo[uint32(cij)%pairCountsKept][uint32(cj)%countsKept]
 			if w.ci != ci || w.cj != cj || w.cij != cij {
 				*w = weighed{ci: ci, cj: cj, cij: cij, weight: int32(b.rule.weight(b.words, int64(ci), int64(cj), int64(cij)))}
 				b.largestEntry = max(b.largestEntry, w.weight, -w.weight)

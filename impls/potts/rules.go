@@ -31,7 +31,7 @@ type rule struct {
 type form uint8
 
 const (
-	weightForm  form = iota // the weight, which suits any rule whose limit fits an int32
+	weightForm  form = iota // the weight, which suits any rule that fits an int32 and gives unused neurons no weight
 	bitForm                 // whether cᵢⱼ > 0, which is the weight
 	countForm               // cᵢⱼ, which is the weight
 	centredForm             // cᵢⱼ, where the weight is m·cᵢⱼ − cᵢcⱼ

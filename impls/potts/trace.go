@@ -39,6 +39,18 @@ func (c *config) trace(ctx context.Context, n network, query impls.Word) ([]impl
 	return steps, nil
 }
 
+// appendActive appends the neurons that a word shows as active, in rising order.
+func (c *config) appendActive(neurons []int, word impls.Word) []int {
+	for position, symbol := range word {
+		if c.layout == Clustered && symbol != impls.Erased {
+			neurons = append(neurons, position*c.clusterSize+int(symbol))
+		} else if c.layout == Sparse && symbol == 1 {
+			neurons = append(neurons, position)
+		}
+	}
+	return neurons
+}
+
 // sharedPart returns the neurons that two rising lists share, over those that either has.
 func sharedPart(a, b []int) float64 {
 	if len(a)+len(b) == 0 {

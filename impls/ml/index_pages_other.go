@@ -1,5 +1,0 @@
-//go:build !linux
-
-package ml
-
-func preferHugePages([]uint64) {}
