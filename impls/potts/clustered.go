@@ -45,16 +45,38 @@ func (r *run) cover(from, to int) {
 
 // chooseInClusters makes the highest field of each cluster that is not clamped its active neuron.
 func (f *fields[F]) chooseInClusters() {
+	scale, centring := F(1), F(0)
+	if f.rule.form == centredForm {
+		scale, centring = F(f.words), 1
+	}
 	for _, position := range f.positions {
 		first, own := position*f.clusterSize, int32(0)
 		if symbol := f.symbols[position]; symbol != impls.Erased {
 			own = f.counts[first+int(symbol)]
 			toggle(f.state, first+int(symbol))
 		}
-		winner := kernel.FirstHighest(f.between(first, first+f.clusterSize, own))
+		var winner int
+		if f.clusterSize < kernel.VectorFields {
+			winner = firstHighest(f.sums[first:first+f.clusterSize], scale, f.counts[first:], centring*(F(own)-f.total))
+		} else {
+			winner = kernel.FirstHighest(f.between(first, first+f.clusterSize, own))
+		}
 		f.symbols[position] = impls.Symbol(winner)
 		toggle(f.state, first+winner)
 	}
+}
+
+// firstHighest is kernel.Combine and kernel.FirstHighest in one loop, for a cluster that is too small to repay two calls.
+func firstHighest[F kernel.Field](x []F, a F, y []int32, b F) (first int) {
+	highest := a*x[0] + b*F(y[0])
+	for i := 1; i < len(x); i++ {
+		field := a*x[i] + b*F(y[i])
+		if field > highest {
+			first = i
+		}
+		highest = max(highest, field)
+	}
+	return first
 }
 
 func toggle(limbs []uint64, neuron int) { limbs[uint(neuron)/64] ^= 1 << (uint(neuron) % 64) }

@@ -10,13 +10,14 @@ import (
 
 // ones is the part of a run that only the Sparse layout has.
 type ones struct {
-	free         []uint64 // the neurons that are not clamped
-	wanted       int      // how many of them win
-	chosen, tied []uint64
+	free   []uint64 // the neurons that are not clamped
+	wanted int      // how many of them win
+	chosen []uint64 // hold the winners, and at first others too
+	probed []uint64
 }
 
 func newOnes(limbs int) ones {
-	return ones{free: heap.Scratch[uint64](limbs), chosen: heap.Scratch[uint64](limbs), tied: heap.Scratch[uint64](limbs)}
+	return ones{free: heap.Scratch[uint64](limbs), chosen: heap.Scratch[uint64](limbs), probed: heap.Scratch[uint64](limbs)}
 }
 
 func (r *run) startOnes(query impls.Word) {
@@ -51,42 +52,78 @@ func (f *fields[F]) chooseOnes() {
 			weakest, active = min(weakest, int64(values[j])), active+1
 		}
 	}
-	if active == f.wanted && f.reaching(f.chosen, values, weakest) == f.wanted {
-		return // the state is at rest, as it is in most last steps
+	var count int
+	if active >= f.wanted {
+		count = f.reaching(f.chosen, values, weakest) // no winner is below it
+	} else {
+		copy(f.chosen, f.free)
+		count, weakest = onesCount(f.free), -maxField
 	}
-	f.chooseHighest(values)
+	if !f.canTrim(count) {
+		count = f.bisect(values, weakest)
+	}
+	f.trim(values, count)
 	for at, free := range f.free {
 		f.state[at] = f.state[at]&^free | f.chosen[at]
 	}
 }
 
-// chooseHighest sets chosen to the winners among the free neurons. It bisects on the threshold that they reach.
-func (f *fields[F]) chooseHighest(values []F) {
+// canTrim reports whether so many chosen neurons are cut down to the winners sooner one by one than by bisection.
+func (o *ones) canTrim(count int) bool {
+	const comparisons = 128 // take about as long as two probes of 1,024 fields
+	return int64(count-o.wanted)*int64(count) <= comparisons
+}
+
+// trim drops the weakest of so many chosen neurons until only the winners are left.
+func (f *fields[F]) trim(values []F, count int) {
+	if count == f.wanted {
+		return
+	}
+	for chosen := appendOnes(f.on[:0], f.chosen); len(chosen) > f.wanted; {
+		weakest, least := 0, values[chosen[0]]
+		for i, j := range chosen {
+			if values[j] <= least {
+				weakest = i
+			}
+			least = min(least, values[j])
+		}
+		toggle(f.chosen, chosen[weakest])
+		chosen = append(chosen[:weakest], chosen[weakest+1:]...)
+	}
+}
+
+// bisect raises the threshold that the chosen neurons reach, from low, until they can be trimmed. It returns how many are left.
+func (f *fields[F]) bisect(values []F, low int64) int {
 	least, most := kernel.Extremes(values)
-	low, high := int64(least), int64(most)+1 // enough neurons reach low, and too few reach high
+	low = max(low, int64(least))
+	high := int64(most) + 1 // too few neurons reach it
 	for high-low > 1 {
 		middle := high - (high-low)/2
-		switch count := f.reaching(f.chosen, values, middle); {
-		case count == f.wanted:
-			return
-		case count > f.wanted:
-			low = middle
-		default:
+		count := f.reaching(f.probed, values, middle)
+		if count < f.wanted {
 			high = middle
+			continue
+		}
+		low, f.chosen, f.probed = middle, f.probed, f.chosen
+		if f.canTrim(count) {
+			return count
 		}
 	}
+
+	// Many tie at low, and the lowest of them join those above it.
 	missing := f.wanted
-	clear(f.chosen)
-	if high <= int64(most) {
-		missing -= f.reaching(f.chosen, values, high)
+	clear(f.probed)
+	if low < int64(most) {
+		missing -= f.reaching(f.probed, values, high)
 	}
-	f.reaching(f.tied, values, low)
-	for at, tied := range f.tied {
-		for tied &^= f.chosen[at]; tied != 0 && missing > 0; tied &= tied - 1 {
-			f.chosen[at] |= tied & -tied
+	for at, winners := range f.probed {
+		for tied := f.chosen[at] &^ winners; tied != 0 && missing > 0; tied &= tied - 1 {
+			winners |= tied & -tied
 			missing--
 		}
+		f.chosen[at] = winners
 	}
+	return f.wanted
 }
 
 // reaching sets limbs to the free neurons whose value is at least threshold, and counts them.

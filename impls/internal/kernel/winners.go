@@ -8,16 +8,18 @@ import (
 // A Field is the input to a neuron. Only an int32 has vector code.
 type Field interface{ int32 | int64 }
 
-// vectorFields reports whether vector code takes these fields. It needs a whole vector of them.
-func vectorFields[F Field](fields []F) bool {
-	return useAVX2 && unsafe.Sizeof(F(0)) == 4 && len(fields) >= 8
+// VectorFields is the fewest fields that vector code takes.
+const VectorFields = 8
+
+func takesVectors[F Field](fields []F) bool {
+	return useAVX2 && unsafe.Sizeof(F(0)) == 4 && len(fields) >= VectorFields
 }
 
 func asInt32[F Field](fields []F) []int32 { return *(*[]int32)(unsafe.Pointer(&fields)) }
 
 // Combine sets fields[i] to a·x[i] + b·y[i], wrapping around. The fields must overlap neither x nor y.
 func Combine[F Field](fields, x []F, a F, y []int32, b F) {
-	if vectorFields(fields) {
+	if takesVectors(fields) {
 		combineAVX2(asInt32(fields), asInt32(x[:len(fields)]), int32(a), y[:len(fields)], int32(b))
 		return
 	}
@@ -33,7 +35,7 @@ func combine[F Field](fields, x []F, a F, y []int32, b F) {
 
 // FirstHighest returns the lowest index of the highest field. There must be at least one.
 func FirstHighest[F Field](fields []F) int {
-	if vectorFields(fields) {
+	if takesVectors(fields) {
 		return firstHighestAVX2(asInt32(fields))
 	}
 	return firstHighest(fields)
@@ -52,7 +54,7 @@ func firstHighest[F Field](fields []F) (first int) {
 
 // Extremes returns the lowest and the highest field. Their number must be a multiple of RowBand, and not 0.
 func Extremes[F Field](fields []F) (least, most F) {
-	if vectorFields(fields) {
+	if takesVectors(fields) {
 		low, high := extremesAVX2(asInt32(fields))
 		return F(low), F(high)
 	}
@@ -61,7 +63,7 @@ func Extremes[F Field](fields []F) (least, most F) {
 
 // FieldsAtLeast is AtLeast for any Field. No field may differ from the threshold by 2⁶³ or more.
 func FieldsAtLeast[F Field](limbs []uint64, fields []F, threshold F) {
-	if vectorFields(fields) {
+	if takesVectors(fields) {
 		AtLeast(limbs, asInt32(fields), int32(threshold))
 		return
 	}
