@@ -91,18 +91,25 @@ def learn(active, cluster, rule):
     return np.where(clusters[:, None] == clusters, 0, weights).astype(F), biases.astype(F)
 
 
+@functools.cache
+def room(purpose, *shape):
+    """An array that outlives the call, so that its pages are mapped only once."""
+    return np.empty(shape, F)
+
+
 def add_rows(fields, table, rows):
     """Adds table[r] to fields for each r of rows. With so few active neurons, that is far quicker than a product."""
-    taken = np.empty_like(fields)
+    taken = room("rows", BLOCK, *fields.shape[1:])[:len(fields)]
     for r in rows:
         fields += table.take(r, axis=0, out=taken, mode="clip")
     return fields
 
 
-def settle_free(count, start, recurrent, choose):
+def settle_free(shape, start, recurrent, choose):
     """Settles the winners that are not clamped, in blocks that stay in the cache. The clamped neurons' fields are summed once.
 
-    start(queries) gives those fields, recurrent(fields, queries, winners) adds the winners', and choose(fields) picks the next.
+    Those fields have the shape given, and start(queries) gives them. recurrent(fields, queries, winners) adds
+    the fields that the winners cause, and choose(fields) picks the next winners.
     """
     def blocks(length):
         return (slice(i, i + BLOCK) for i in range(0, length, BLOCK))
@@ -114,12 +121,9 @@ def settle_free(count, start, recurrent, choose):
             after[b, 1:] = choose(recurrent(clamped[queries], queries, state[b, 1:]))
         return after
 
-    clamped, first = None, []
+    count, clamped, first = shape[0], room("clamped", *shape), []
     for b in blocks(count):
-        fields = start(b)
-        if clamped is None:
-            clamped = np.empty((count, *fields.shape[1:]), F)
-        clamped[b] = fields
+        clamped[b] = fields = start(b)
         first.append(choose(fields))
     return settle(np.column_stack([np.arange(count), np.concatenate(first)]), step, 99, True)[:, 1:]
 
@@ -145,7 +149,7 @@ def potts(words, alphabet, rule):
             return add_rows(fields, table, (n * (alphabet * clusters + symbols))[:, others].swapaxes(0, 1) + clusters)
 
         answers = queries.copy()
-        answers[erased] = settle_free(len(queries), start, recurrent, lambda fields: fields.argmax(axis=2)).ravel()
+        answers[erased] = settle_free((*free.shape, alphabet), start, recurrent, lambda fields: fields.argmax(axis=2)).ravel()
         return answers
 
     return lambda q: q, answer, lambda s: s
@@ -169,7 +173,10 @@ def sparse(words, alphabet, rule):
             fields = add_rows(clamping[shown[b, 0]], clamping, shown[b, 1:].T)
             return np.add(fields, biases, out=fields) if rule == "bcpnn" else fields
 
-        return np.hstack([shown, settle_free(len(shown), start, lambda fields, _, on: add_rows(fields, weights, on.T), choose)])
+        def recurrent(fields, _, winners):
+            return add_rows(fields, weights, winners.T)
+
+        return np.hstack([shown, settle_free((len(shown), len(weights)), start, recurrent, choose)])
 
     def decode(ones):
         answers = np.zeros((len(ones), words.shape[1]), bool)
