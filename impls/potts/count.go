@@ -1,6 +1,7 @@
 package potts
 
 import (
+	"math"
 	"math/bits"
 	"unsafe"
 
@@ -9,8 +10,15 @@ import (
 	"github.com/mlam/mlam/impls/internal/kernel"
 )
 
-// blockWords is how many words countByColumns takes at a time.
-const blockWords = 256
+const (
+	blockWords   = 256 // that countByColumns takes at a time
+	stepsToShare = 3   // for a pair of columns, where a pair of one word's neurons takes one
+)
+
+// countingSteps returns the rough work of countByWords and of countByColumns, for words that use so many of the neurons.
+func countingSteps(words, active, neurons float64) (byWords, byColumns float64) {
+	return words * active * active, math.Ceil(words/blockWords) * stepsToShare * neurons * neurons
+}
 
 // countPairs makes the matrix that of cᵢⱼ, unless some count does not fit an E.
 func countPairs[E kernel.Entry](b *Bitpacked, set *impls.Set, limits impls.Limits) (fits bool, err error) {
@@ -20,9 +28,8 @@ func countPairs[E kernel.Entry](b *Bitpacked, set *impls.Set, limits impls.Limit
 	m := make(numberMatrix[E], b.neurons*b.stride)
 	heap.PreferHugePages(m)
 
-	const stepsAPair = 3 // for a block, where a pair of one word takes one
 	count := m.countByWords
-	if float64(min(b.words, blockWords))*float64(b.winners)*float64(b.winners) > stepsAPair*float64(b.neurons)*float64(b.neurons) {
+	if byWords, byColumns := countingSteps(float64(b.words), float64(b.winners), float64(b.neurons)); byColumns < byWords {
 		count = m.countByColumns
 	}
 	largest := count(b, set)

@@ -117,8 +117,9 @@ func (l Layout) naiveCost(_ Options, s describe.Size) describe.Cost {
 func (l Layout) bitpackedCost(o Options, s describe.Size) describe.Cost {
 	neurons, active := l.neurons(s), l.usualActive(s)
 	bytes := matrixBytes(l.rule(o).form.leastBits())(neurons)
+	byWords, byColumns := countingSteps(s.Count, active, neurons)
 	return describe.Cost{
-		Store: s.Symbols() + s.Count*active*active + bytes/2,
+		Store: s.Symbols() + min(byWords, byColumns) + bytes/2,
 		Query: stepsToStartQuery + neurons*(active+usualSteps)/entriesAStep,
 		Bytes: bytes,
 	}

@@ -45,10 +45,11 @@ func parseWords(text string) (words []impls.Word) {
 	return words
 }
 
-func answers(model, impl string, set *impls.Set, queries []impls.Word) ([]impls.Word, []impls.Outcome) {
+func answers(model, impl string, set *impls.Set, queries []impls.Word) []impls.Word {
 	memory := must(must(catalog.Builder(model, impl))(set))
 	words := impls.NewWords(len(queries), set.Shape().Length)
-	return words, must(impls.RetrieveAll(context.Background(), memory, words, queries))
+	must(impls.RetrieveAll(context.Background(), memory, words, queries))
+	return words
 }
 
 func TestReferenceRuns(t *testing.T) {
@@ -56,7 +57,7 @@ func TestReferenceRuns(t *testing.T) {
 		model, words, queries, want := row[0], parseWords(row[2]), parseWords(row[3]), parseWords(row[4])
 		set := must(impls.NewSet(impls.Shape{Alphabet: must(strconv.Atoi(row[1])), Length: len(words[0])}, words, nil))
 		for _, impl := range catalog.Names(model) {
-			if got, _ := answers(model, impl, set, queries); !slices.EqualFunc(got, want, slices.Equal) {
+			if got := answers(model, impl, set, queries); !slices.EqualFunc(got, want, slices.Equal) {
 				t.Errorf("%s, %s:\ngot  %v\nwant %v", model, impl, got, want)
 			}
 		}
@@ -72,7 +73,7 @@ func TestReferenceErrors(t *testing.T) {
 		for seed := range uint64(sets) {
 			sample := must(kind.Draw(shape, must(strconv.Atoi(row[4])), seed))
 			batch := must(sample.Send(channel, queries, seed))
-			got, _ := answers(model, "bitpacked", sample.Set, batch.Queries)
+			got := answers(model, "bitpacked", sample.Set, batch.Queries)
 			for i, sent := range batch.Sent {
 				if !slices.Equal(got[i], sent) {
 					wrong++
