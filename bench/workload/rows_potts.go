@@ -16,7 +16,7 @@ func init() {
 		},
 	})
 	Register("sparse", Rows{
-		Quick: []Workload{retrieve("sparse", Random("sparse:8", 2, 512, 500), Through("drop:4"))},
+		Quick: []Workload{retrieve("sparse", Random("sparse:6", 2, 128, 60), Through("drop:2"))},
 		Full: []Workload{
 			batched(retrieve("sparse", ones, Through("drop:4"))),
 			batched(retrieve("sparse:rule=amari", ones, Through("drop:4"))),
