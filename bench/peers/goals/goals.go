@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"golang.org/x/perf/benchunit"
 
@@ -26,10 +27,11 @@ const (
 
 const microsecond = 1e-6
 
-var (
-	roarings = []string{"roaring", "roaring-sorted", "roaring-seek", "roaring-seek-sorted"}
-	inPython = []string{"numpy", "numpy-matrix", "numpy-overlap", "faiss-flat", "faiss-multihash"}
-)
+var roarings = []string{"roaring", "roaring-sorted", "roaring-seek", "roaring-seek-sorted"}
+
+func inPython(impl string) bool {
+	return strings.HasPrefix(impl, "numpy") || strings.HasPrefix(impl, "faiss")
+}
 
 func atMost(work, against string, value, target float64, unit string) goal {
 	return goal{work: work, against: against, value: value, target: target, unit: unit, atMost: true}
@@ -60,7 +62,7 @@ func (r *results) peerGoals() []goal {
 			r.speedUp("the same, r=n/2", "`naive`", fmt.Sprint("Retrieve", set, "/q=erase", n/2), 1, "compact", "naive"))
 	}
 	const hopfield = "`hopfield` `bitpacked`, 1,024 neurons, 100 patterns"
-	return append(goals,
+	goals = append(goals,
 		r.speedUp(hopfield, "gonum, matrix form", "Retrieve"+lecture, 50, "bitpacked", "gonum-matrix"),
 		r.speedUp("the same", "gonum, overlap form", "Retrieve"+lecture, 5, "bitpacked", "gonum-overlap"),
 		r.speedUp("the same, batched", "NumPy, the better form", "Batch"+lecture, 2, "bitpacked", "numpy-matrix", "numpy-overlap"),
@@ -69,6 +71,7 @@ func (r *results) peerGoals() []goal {
 		r.speedUp("the same", "faiss multi-hash, which is not exact", "Batch"+codes, 2, "index", "faiss-multihash"),
 		r.speedUp("the same: `bitpacked`", "a plain Go popcount loop", "Batch"+codes, 2, "bitpacked", "popcount"),
 	)
+	return append(goals, r.pottsGoals()...)
 }
 
 func (r *results) ownGoals() []goal {
@@ -107,7 +110,7 @@ func (r *results) ownGoals() []goal {
 func (r *results) speedUp(work, against, cell string, target float64, ours string, theirs ...string) goal {
 	g, fast := goal{work: work, against: against, target: target, unit: "×"}, r.time(cell, ours)
 	g.lacksPython = slices.ContainsFunc(theirs, func(impl string) bool {
-		return slices.Contains(inPython, impl) && r.skipped[row{cell: cell, impl: impl}]
+		return inPython(impl) && r.skipped[row{cell: cell, impl: impl}]
 	})
 	if !g.lacksPython {
 		slow := r.time(cell, theirs...)

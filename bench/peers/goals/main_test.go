@@ -88,7 +88,7 @@ func TestAMissingRowIsAnError(t *testing.T) {
 func TestAPeerWithoutPythonSaysSo(t *testing.T) {
 	table, err := runEdited(t, "peers.txt", `Benchmark(\S*impl=(numpy|faiss)\S*).*`, "# skipped: $1: python3: no such file")
 	const line = "| faiss flat | the peer needs Python and its packages | ≥ 100× | skipped |"
-	if err != nil || !strings.Contains(table, line) || strings.Count(table, "skipped") != 4 {
+	if err != nil || !strings.Contains(table, line) || strings.Count(table, "skipped") != 12 {
 		t.Errorf("got %v and\n%s", err, table)
 	}
 }
