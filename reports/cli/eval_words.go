@@ -67,6 +67,11 @@ func (f *experimentFlags) sweepsOfFile(cmd *cobra.Command, base eval.Sweep, whol
 			return nil, fmt.Errorf("%s has words of several lengths: choose one of %v with --length", f.words.path, lengths)
 		}
 	}
+	if image, ok := data.ImageShape(); ok {
+		for i, channel := range base.Channels {
+			base.Channels[i] = channel.ForImages(image.Width)
+		}
+	}
 	base.SetName = filepath.ToSlash(f.words.path)
 	if _, err := fixtures.ParseSetKind(base.SetName); err == nil {
 		base.SetName = "./" + base.SetName // a file, not the random sets

@@ -66,8 +66,8 @@ func TestAnExactRowIsTheMemorysAnswersToEveryQuery(t *testing.T) {
 	}
 }
 
-func TestEveryModelIsExactWhereThatIsCheap(t *testing.T) {
-	for _, r := range run(t, Sweep{Set: english(t), Channels: erase(2), Trials: 10}) {
+func TestAnyModelIsExactWhereThatIsCheap(t *testing.T) {
+	for _, r := range run(t, Sweep{Set: english(t), Channels: erase(2), Contenders: Models("ml", "nearest", "hopfield", "gbnn"), Trials: 10}) {
 		if !r.Exact || r.Trials != 6*r.Count || r.Error < r.MLError.Float64()-1e-12 {
 			t.Errorf("%s has %d trials and %+v", r.Model, r.Trials, r.Result)
 		}

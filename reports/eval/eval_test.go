@@ -55,14 +55,17 @@ var timingsAside = cmp.Options{cmpopts.IgnoreFields(Result{}, "NanosPerQuery"), 
 func TestARowDependsOnlyOnItsOwnParameters(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	generated, fixed := small(), Sweep{Set: english(t), Channels: append(erase(1, 2), fixtures.Channel{Flipped: 1}), Trials: 300}
-	for _, sweep := range []Sweep{generated, fixed} {
+	fixed.Contenders = Models("ml", "nearest", "hopfield", "gbnn")
+	subsets := fixed
+	subsets.Counts, subsets.Channels = []int{3, 200}, channels("mask:50%", "unseen+noise:0.1")
+	for _, sweep := range []Sweep{generated, fixed, subsets} {
 		runtime.GOMAXPROCS(5)
 		whole := run(t, sweep)
 		runtime.GOMAXPROCS(1)
 		for _, want := range whole {
 			alone := sweep
-			alone.Channels, alone.Contenders = []fixtures.Channel{{Erased: want.Erased, Flipped: want.Flipped}}, Models(want.Model)
-			if alone.Set == nil {
+			alone.Channels, alone.Contenders = channels(want.Channel), Models(want.Model)
+			if alone.Counts != nil {
 				alone.Counts = []int{want.Count}
 			}
 			if diff := cmp.Diff(Rows{want}, run(t, alone), timingsAside); diff != "" {
@@ -89,7 +92,8 @@ func (echo) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 func buildEcho(*impls.Set) (impls.Memory, error) { return echo{}, nil }
 
 func TestAGuestIsMeasuredNotTrusted(t *testing.T) {
-	rows := run(t, Sweep{Set: english(t), Channels: erase(1), Trials: 100, Contenders: append(Models("ml"), Contender{Model: "ml", Build: buildEcho})})
+	contenders := append(Models("ml"), Contender{Model: "ml", Build: buildEcho})
+	rows := run(t, Sweep{Set: english(t), Channels: erase(1), Trials: 100, Contenders: contenders})
 	if ours := rows[0]; !ours.Exact || math.Abs(ours.Error-0.466113841114) > 1e-11 || ours.Low != ours.High {
 		t.Errorf("our ml has %+v, want the exact error of English", ours.Result)
 	}
@@ -100,12 +104,12 @@ func TestAGuestIsMeasuredNotTrusted(t *testing.T) {
 }
 
 func TestWordsAreSentByWeight(t *testing.T) {
-	set, err := impls.NewSet(impls.Shape{Alphabet: 2, Length: 40}, []impls.Word{make(impls.Word, 40), slices.Repeat(impls.Word{1}, 40)}, []float64{1, 9})
+	set, err := impls.NewSet(shape(2, 40), []impls.Word{make(impls.Word, 40), slices.Repeat(impls.Word{1}, 40)}, []float64{1, 9})
 	if err != nil {
 		t.Fatal(err)
 	}
 	// With everything erased ml answers the heavy word, and is wrong in each symbol of the other.
-	rows := run(t, Sweep{Set: set, Channels: append(erase(40, 20), fixtures.Channel{Flipped: 30}), Contenders: Models("nearest"), Trials: 4000})
+	rows := run(t, Sweep{Set: set, Channels: channels("erase:40", "erase:20", "flip:30"), Contenders: Models("nearest"), Trials: 4000})
 	if r := rows[0]; r.Error != 0.1 || math.Abs(r.SymbolError-0.1) > 0.02 {
 		t.Errorf("all erased: %+v", r.Result)
 	}
@@ -122,8 +126,8 @@ func TestARefusalIsARowAndAFaultIsAnError(t *testing.T) {
 	sweep.Options = []impls.Option{impls.Budget(1 << 20)}
 	sweep.Shape.Length, sweep.Contenders = 12, []Contender{{Model: "ml", Impl: "tba"}, {Model: "gbnn", Impl: "tba"}, {Model: "gbnn"}}
 	rows := run(t, sweep)
-	if text := rows.Text(); rows[0].Result != nil || rows[2].Result == nil || !strings.Contains(text, "too large") || !strings.Contains(text, "gbnn has no implementation") {
-		t.Errorf("got\n%s", text)
+	if rows[2].Result == nil || !strings.Contains(rows[0].Skipped, "too large") || !strings.Contains(rows.Text(), "gbnn has no impl") {
+		t.Errorf("got\n%s", rows.Text())
 	}
 	fault := errors.New("fault")
 	sweep.Contenders = []Contender{{Model: "mine", Build: func(*impls.Set) (impls.Memory, error) { return nil, fault }}}
@@ -163,7 +167,7 @@ func TestCancelling(t *testing.T) {
 
 func TestReadTakesWhatJSONWrote(t *testing.T) {
 	sweep := small()
-	sweep.Shape, sweep.Trials, sweep.Contenders = impls.Shape{Alphabet: 2, Length: 2000}, 8, []Contender{{Model: "ml"}, {Model: "ml", Impl: "tba"}}
+	sweep.Shape, sweep.Trials, sweep.Contenders = shape(2, 2000), 8, []Contender{{Model: "ml"}, {Model: "ml", Impl: "tba"}}
 	rows := run(t, sweep)
 	var lines bytes.Buffer
 	for _, row := range rows {

@@ -22,7 +22,8 @@ func TestIndependentSimulation(t *testing.T) {
 		var model, strict string
 		var want, theirError float64
 		sweep := Sweep{Counts: make([]int, 1), Channels: erase(0), Trials: 20_000}
-		_, err := fmt.Sscan(line, &model, &sweep.Shape.Alphabet, &sweep.Shape.Length, &sweep.Counts[0], &sweep.Channels[0].Erased, &want, &theirError, &strict)
+		_, err := fmt.Sscan(line, &model, &sweep.Shape.Alphabet, &sweep.Shape.Length, &sweep.Counts[0], &sweep.Channels[0].Erased,
+			&want, &theirError, &strict)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -82,16 +83,17 @@ func TestIntervalCoversEquation2(t *testing.T) {
 		trials                          int
 		most                            float64
 	}{
-		{"tiny sets, on which errors cluster", 3, 3, 3, 2, 1000, 0.985},
-		{"few sets", 8, 4, 400, 1, 400, 0.995},
-		{"often no error at all", 16, 3, 3, 1, 300, 1},
+		{name: "tiny sets, on which errors cluster", alphabet: 3, length: 3, count: 3, erased: 2, trials: 1000, most: 0.985},
+		{name: "few sets", alphabet: 8, length: 4, count: 400, erased: 1, trials: 400, most: 0.995},
+		{name: "often no error at all", alphabet: 16, length: 3, count: 3, erased: 1, trials: 300, most: 1},
 	} {
 		sweep := Sweep{
 			Shape: impls.Shape{Alphabet: c.alphabet, Length: c.length}, Counts: []int{c.count},
 			Channels: erase(c.erased), Contenders: Models("ml"), Trials: c.trials,
 		}
 		covered := 0.0
-		for sweep.Seed = range uint64(seeds) {
+		for seed := range uint64(seeds) {
+			sweep.Seed = seed
 			if row := run(t, sweep)[0]; row.Low <= row.MLError.Float64() && row.MLError.Float64() <= row.High {
 				covered++
 			}

@@ -3,15 +3,12 @@ package paper
 import (
 	"fmt"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/internal/shared/figure"
-	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 // fourBytes is the shape of Figures 1 and 2.
@@ -50,7 +47,7 @@ func figure2(s *section) {
 	p := figure.Plot{Title: "Word error, A=256, n=4, r=2", X: countAxis, Y: figure.Axis{Label: "word error", Log: true, Min: 1e-4, Max: 1.5}}
 	large := geometric(s.thinned(64), s.thinned(1<<16), 1)
 	add := func(name string, style figure.Style, counts []int) {
-		rows := s.simulate(experiment{model(name), fourBytes, fixtures.Channel{Erased: erased}, trials}, counts...)
+		rows := s.simulate(experiment{model: name, shape: fourBytes, channel: fixtures.Channel{Erased: erased}, trials: trials}, counts...)
 		p.Series = append(p.Series, figure.Series{Name: name, Model: name, Style: style, Points: points(rows, errorByCount)})
 	}
 	add("hopfield", figure.Joined, geometric(2, 64, 2))
@@ -71,10 +68,11 @@ The dashed formula is the chance that one step leaves an ambiguity; choosing amo
 func figure3(s *section) {
 	total := figure.Plot{Title: "Bits that hold a set", X: countAxis, Y: figure.Axis{Label: "bits", Log: true}}
 	each := figure.Plot{Title: "Bits a word that hold a set", X: countAxis, Y: figure.Axis{Label: "bits a word"}}
+	const longestCurve, fullest = 1 << 24, 0.95 // H falls to 0 as a set takes in every word
 	compact := must(catalog.Builder("ml", "compact"))
 	for _, shape := range []impls.Shape{{Alphabet: 256, Length: 8}, fourBytes, {Alphabet: 2, Length: 18}} {
 		name := fmt.Sprintf("A=%d, n=%d", shape.Alphabet, shape.Length)
-		most := int(min(1<<24, 0.95*math.Pow(float64(shape.Alphabet), float64(shape.Length))))
+		most := int(min(longestCurve, fullest*math.Pow(float64(shape.Alphabet), float64(shape.Length))))
 		add := func(what string, style figure.Style, counts []int, bits func(int) float64) {
 			series := figure.Series{Name: name + ": " + what, Group: name, Style: style, Points: curve(counts, bits)}
 			total.Series = append(total.Series, series)
@@ -93,44 +91,4 @@ func figure3(s *section) {
 the compact ML memory holds, times 8.`)
 	s.plot("figure3", total)
 	s.plot("figure3-per-word", each)
-}
-
-// printedTable1 is Table I as the paper has it: memory over H.
-var printedTable1 = []struct {
-	shape     impls.Shape
-	gbnn, hnn float64
-}{
-	{fourBytes, 6.84, 16.19},
-	{impls.Shape{Alphabet: 64, Length: 10}, 1.86, 37.60},
-	{impls.Shape{Alphabet: 256, Length: 12}, 1.31, 111.08},
-}
-
-// heldAtOnePercent returns the most words that a model holds in Table I's setting.
-func (s *section) heldAtOnePercent(name string, shape impls.Shape) int {
-	return s.largestCount(experiment{model(name), shape, fixtures.Channel{Erased: 1}, 100_000}, 0.01)
-}
-
-func table1(s *section) {
-	const agreement = 0.05
-	t := table.New("A", "n", "GBNN words", "GBNN, ours", "GBNN, paper", "HNN words", "HNN, ours", "HNN, paper")
-	var disagreements []string
-	least, most := math.Inf(1), 0.0
-	for _, printed := range printedTable1 {
-		shape := printed.shape
-		gbnnWords, hnnWords := s.heldAtOnePercent("gbnn", shape), s.heldAtOnePercent("hopfield", shape)
-		g, h := ensemble(shape, gbnnWords, 1), ensemble(shape, hnnWords, 1)
-		gbnn, hnn := g.GBNNBits()/g.Entropy(), h.HopfieldBits()/h.Entropy()
-		t.Add(strconv.Itoa(shape.Alphabet), strconv.Itoa(shape.Length),
-			strconv.Itoa(gbnnWords), percent(gbnn), percent(printed.gbnn), strconv.Itoa(hnnWords), percent(hnn), percent(printed.hnn))
-		if math.Abs(gbnn/printed.gbnn-1) > agreement {
-			disagreements = append(disagreements, fmt.Sprintf(`- GBNN at A=%d, n=%d: ours is %s and the paper's %s. Against the ordered list, the paper's approximation of H, ours is %s.`,
-				shape.Alphabet, shape.Length, percent(gbnn), percent(printed.gbnn), percent(g.GBNNBits()/g.ListBits())))
-		}
-		least, most = min(least, printed.hnn/hnn), max(most, printed.hnn/hnn)
-	}
-	s.say(`Each network stores the most words that keep its word error at 0.01 with r=1, found by bisection on simulations.
-The percentages are its bits over H: C(n, 2)·A² for the GBNN, and C(N, 2)·log₂(m + 1) with N = n·⌈log₂A⌉ for the HNN.`)
-	s.table("table1", t)
-	disagreements = append(disagreements, fmt.Sprintf(`- HNN: the paper's figures are %.1f to %.1f times ours. It gives neither its encoding of symbols nor its count of weights.`, least, most))
-	s.say("Where the two differ by more than %s:\n\n%s", percent(agreement), strings.Join(disagreements, "\n"))
 }

@@ -18,9 +18,9 @@ import (
 
 // nanos returns the time of one call, from the quickest of a few samples.
 func (s *section) nanos(work func()) float64 {
-	const sample = 4 * time.Millisecond
+	const samples, sample = 5, 4 * time.Millisecond
 	best := math.Inf(1)
-	for range s.thinned(5) {
+	for range s.thinned(samples) {
 		check(s.ctx.Err())
 		start, calls := time.Now(), 0
 		for ; calls == 0 || time.Since(start) < sample; calls++ {
@@ -98,6 +98,7 @@ time than the call around it. The trie in the next section walks the same way on
 
 // powers returns those of n, A and m, and adds what it measured to timings.
 func (g growth) powers(s *section, timings *table.Table) (retrieve, store [3]string) {
+	const queriesTimed = 32
 	build := must(catalog.Builder(g.model, g.impl))
 	for varied, values := range g.values {
 		var logSizes, logRetrieve, logStore []float64
@@ -105,7 +106,7 @@ func (g growth) powers(s *section, timings *table.Table) (retrieve, store [3]str
 			at := g.start
 			at[varied] = value
 			set := must(fixtures.Uniform(impls.Shape{Length: at[0], Alphabet: at[1]}, s.thinned(at[2]), s.Seed))
-			queries, _, err := fixtures.Queries(set, fixtures.Channel{Erased: 1}, s.thinned(32), s.Seed)
+			queries, _, err := fixtures.Queries(set, fixtures.Channel{Erased: 1}, s.thinned(queriesTimed), s.Seed)
 			check(err)
 			var memory impls.Memory
 			storing := s.nanos(func() { memory = must(build(set)) })
@@ -127,13 +128,18 @@ func slope(xs, ys []float64) string {
 }
 
 func theorem6(s *section) {
-	const length = 16
+	theorem6Error(s)
+	theorem6Time(s)
+}
+
+func theorem6Error(s *section) {
+	const length, trials = 16, 4000
 	var channels []fixtures.Channel
 	for erased := 1; erased <= length; erased++ {
 		channels = append(channels, fixtures.Channel{Erased: erased})
 	}
 	rows := s.sweep(eval.Sweep{
-		Set: must(fixtures.Theorem6(binary(length))), Channels: channels, Trials: 4000,
+		Set: must(fixtures.Theorem6(binary(length))), Channels: channels, Trials: trials,
 		Contenders: eval.Models("ml"),
 	})
 	s.say("On the n words aᵏ b aⁿ⁻ᵏ⁻¹ one erasure is always recovered, and r erasures give an ML error of exactly (r − 1)/n.")
@@ -148,16 +154,19 @@ func theorem6(s *section) {
 			})},
 		},
 	})
+}
 
+func theorem6Time(s *section) {
+	const shortest, longest, queriesTimed, trieBudget = 16, 2048, 16, 16 << 20
 	p := figure.Plot{
 		Title: "Time to recover an erased b",
 		X:     figure.Axis{Label: "word length, n", Log: true}, Y: figure.Axis{Label: "ns a query", Log: true},
 	}
-	lengths := geometric(16, max(16, s.thinned(2048)), 1)
+	lengths := geometric(shortest, max(shortest, s.thinned(longest)), 1)
 	for _, impl := range []string{catalog.Reference, "trie", "bitpacked", "index"} {
-		build := must(catalog.Builder("ml", impl, impls.TrieBudget(16<<20)))
+		build := must(catalog.Builder("ml", impl, impls.TrieBudget(trieBudget)))
 		p.Series = append(p.Series, figure.Series{Name: impl, Points: curve(lengths, func(n int) float64 {
-			queries := impls.NewWords(16, n)
+			queries := impls.NewWords(queriesTimed, n)
 			for i, query := range queries {
 				query[i*n/len(queries)] = impls.Erased
 			}

@@ -32,11 +32,11 @@ func trace(set *impls.Set, o hopfield.Options, query impls.Word) []hopfield.Step
 	return steps
 }
 
-func film(steps []hopfield.Step, caption func(hopfield.Step) string) (frames []figure.Picture) {
+func pictures(steps []hopfield.Step, caption func(hopfield.Step) string) (all []figure.Picture) {
 	for t, step := range steps {
-		frames = append(frames, figure.Picture{Caption: fmt.Sprintf("t=%d: %s", t, caption(step)), Word: step.Word})
+		all = append(all, figure.Picture{Caption: fmt.Sprintf("t=%d: %s", t, caption(step)), Word: step.Word})
 	}
-	return frames
+	return all
 }
 
 func glyph(s *section) {
@@ -51,7 +51,7 @@ func glyph(s *section) {
 	word := glyphs(string(sent))[0]
 	query := s.noisy(word, flipped)
 	recall := func(letters string, rule hopfield.Rule) []figure.Picture {
-		return film(trace(setOf(glyphs(letters)...), hopfield.Options{Rule: rule}, query),
+		return pictures(trace(setOf(glyphs(letters)...), hopfield.Options{Rule: rule}, query),
 			func(step hopfield.Step) string { return fmt.Sprint(step.Word.Mismatches(word), " wrong") })
 	}
 	s.say(`The letter %c, with %d of its %d pixels flipped, under synchronous steps. Top: Hebb's rule storing %s. Middle: Hebb's
@@ -63,9 +63,10 @@ rule storing the first %d capitals, which are too alike for it. Bottom: the proj
 
 func magnet(s *section) {
 	const side = 16
+	const fewerDown, moreDown = side * side * 2 / 5, side * side * 3 / 5
 	allUp := slices.Repeat(impls.Word{1}, side*side)
 	settle := func(o hopfield.Options, down int) []figure.Picture {
-		return film(trace(setOf(allUp), o, s.noisy(allUp, down)),
+		return pictures(trace(setOf(allUp), o, s.noisy(allUp, down)),
 			func(step hopfield.Step) string {
 				return percent(1-float64(step.Word.Mismatches(allUp))/(side*side)) + " up"
 			})
@@ -74,7 +75,7 @@ func magnet(s *section) {
 	s.say(`A ferromagnet is a Hopfield network with one pattern: every weight is +1, and each spin follows the majority. Dark is up.
 The top row is cold, and aligns in one step either way. The bottom row is at T=%v, where a few spins always stray.`, warm.Temperature)
 	s.sheet("magnet", "The magnet", side,
-		append(settle(hopfield.Options{}, side*side*2/5), settle(hopfield.Options{}, side*side*3/5)...), settle(warm, side*side*2/5))
+		append(settle(hopfield.Options{}, fewerDown), settle(hopfield.Options{}, moreDown)...), settle(warm, fewerDown))
 }
 
 func overlaps(s *section) {
@@ -94,6 +95,7 @@ func overlaps(s *section) {
 	s.say(`The overlap with a pattern is Σᵢ ξᵢSᵢ/N. The network starts from one of %d random patterns with %s of its neurons flipped.`,
 		patterns, percent(float64(flipped)/neurons))
 	s.plot("overlaps", figure.Plot{
-		Title: fmt.Sprintf("Overlaps, N=%d, p=%d", neurons, patterns), X: figure.Axis{Label: "synchronous step"}, Y: figure.Axis{Label: "overlap"}, Series: series,
+		Title: fmt.Sprintf("Overlaps, N=%d, p=%d", neurons, patterns),
+		X:     figure.Axis{Label: "synchronous step"}, Y: figure.Axis{Label: "overlap"}, Series: series,
 	})
 }

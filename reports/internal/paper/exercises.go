@@ -34,7 +34,7 @@ func inverted(word impls.Word, first int) impls.Word {
 func exercise1(s *section) {
 	const neurons = 9
 	every := must(fixtures.Uniform(binary(neurons), 1<<neurons, 0))
-	fates := func(self bool, wrong int) []string {
+	outcomes := func(self bool, wrong int) []string {
 		var recovered, opposite int
 		for rank := range every.Len() {
 			word, answer := every.Word(rank), make(impls.Word, neurons)
@@ -49,7 +49,7 @@ func exercise1(s *section) {
 	}
 	t := table.New("wrong neurons", "self=true: recovered", "inverted", "cycle", "self=false: recovered", "inverted", "cycle")
 	for wrong := 1; wrong <= 6; wrong++ {
-		t.Add(slices.Concat([]string{strconv.Itoa(wrong)}, fates(true, wrong), fates(false, wrong))...)
+		t.Add(slices.Concat([]string{strconv.Itoa(wrong)}, outcomes(true, wrong), outcomes(false, wrong))...)
 	}
 	s.say(`**1. One pattern in 9 neurons.** The weights are wᵢⱼ = ξᵢξⱼ, and each neuron follows the majority. With the slides' sum
 (self=true), up to 4 wrong neurons are mended and 5 or more give the inverse. With a zero diagonal, ties decide at 4 and 5.
@@ -70,19 +70,20 @@ a₁ = −a₂ϑ on both sides. With a₂ = %v and ϑ = %v those are %v and %v, 
 }
 
 func exercise3(s *section) {
-	const neurons, patterns, third = 64, 4, 2
+	const neurons, patterns, third, flipped = 64, 4, 2, 24
 	set := must(fixtures.Orthogonal(neurons, patterns))
 	t := table.New("step", "pattern 1", "pattern 2", "pattern 3", "pattern 4")
 	// These patterns are orthogonal on every 4 neurons, so flipping 24 leaves no overlap with the others.
-	for time, step := range trace(set, hopfield.Options{Self: true}, inverted(set.Word(third), 24)) {
+	for time, step := range trace(set, hopfield.Options{Self: true}, inverted(set.Word(third), flipped)) {
 		cells := []string{strconv.Itoa(time)}
 		for _, overlap := range hopfield.Overlaps(set, step.State) {
 			cells = append(cells, fmt.Sprint(overlap))
 		}
 		t.Add(cells...)
 	}
-	s.say(`**3. Four orthogonal patterns.** The field is hᵢ = Σ ξᵢm over the patterns and their overlaps m. If only pattern 3 has an overlap,
-and it is positive, one step lands on pattern 3, and the network stays there. The overlaps, with N=%d and self=true:`, neurons)
+	s.say(`**3. Four orthogonal patterns.** The field is hᵢ = Σ ξᵢm over the patterns and their overlaps m. If only pattern 3 has
+an overlap, and it is positive, one step lands on pattern 3, and the network stays there.
+The overlaps, with N=%d and self=true:`, neurons)
 	s.table("exercise3", t)
 }
 

@@ -2,31 +2,26 @@ package paper
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/props/theory"
 	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/internal/shared/figure"
-	"github.com/mlam/mlam/reports/internal/shared/table"
 )
 
 var loadAxis = figure.Axis{Label: "load, p/N"}
 
 func load(r eval.Row) float64 { return float64(r.Count) / float64(r.Length) }
 
-// overlap is that of the answers with the patterns sent, on average.
-func overlap(r eval.Row) float64 { return 1 - 2*r.SymbolError }
-
 func flips(s *section) {
-	const neurons = 1000
+	const neurons, trials = 1000, 1000
 	chance := func(flip theory.Flip) []figure.Point {
 		return points(arithmetic(50, 620, 5), func(p int) figure.Point {
 			return figure.Point{X: float64(p) / neurons, Y: must(flip.Chance(neurons, int64(p))).Float64()}
 		})
 	}
 	simulated := func(name string) []figure.Point {
-		rows := s.simulate(experiment{model(name), binary(neurons), fixtures.Channel{}, 1000}, 70, 105, 138, 185, 250, 370, 500, 610)
+		rows := s.simulate(experiment{model: name, shape: binary(neurons), trials: trials}, 70, 105, 138, 185, 250, 370, 500, 610)
 		return points(rows, func(r eval.Row) figure.Point { return figure.Point{X: load(r), Y: r.SymbolError} })
 	}
 	s.say(`The network starts in a stored random pattern and takes one step. The other patterns add a random walk to each field, so
@@ -44,14 +39,16 @@ the chance of a flip depends on p/N alone. Keeping the diagonal, as the slides' 
 
 func collapse(s *section) {
 	p := figure.Plot{Title: "Recall against load", X: loadAxis, Y: figure.Axis{Label: "final overlap"}}
-	for _, size := range []struct{ neurons, trials int }{{250, 800}, {1000, 240}, {4000, 32}} {
+	for _, size := range []struct{ neurons, trials int }{
+		{neurons: 250, trials: 800}, {neurons: 1000, trials: 240}, {neurons: 4000, trials: 32},
+	} {
 		var counts []int
 		for _, perMille := range []int{80, 100, 120, 132, 140, 148, 160, 172, 188, 208, 240} {
 			counts = append(counts, s.thinned(size.neurons*perMille/1000))
 		}
-		rows := s.simulate(experiment{model("hopfield:update=async"), binary(size.neurons), fixtures.Channel{}, size.trials}, counts...)
+		rows := s.simulate(experiment{model: "hopfield:update=async", shape: binary(size.neurons), trials: size.trials}, counts...)
 		p.Series = append(p.Series, figure.Series{Name: fmt.Sprint("N=", size.neurons), Points: points(rows, func(r eval.Row) figure.Point {
-			return figure.Point{X: load(r), Y: overlap(r)}
+			return figure.Point{X: load(r), Y: r.Overlap}
 		})})
 	}
 	p.Series = append(p.Series, figure.Series{Name: fmt.Sprint("p/N = ", theory.CollapseLoad), Style: figure.Guide,
@@ -62,18 +59,20 @@ avalanche. The fall steepens and moves toward %v as N grows.`, theory.CollapseLo
 }
 
 func temperature(s *section) {
-	const sweeps = 40
+	const sweeps, trials = 40, 4
 	neurons := s.thinned(10_000)
 	var simulated []figure.Point
 	for tenths := 1; tenths <= 15; tenths++ {
 		t, noise := float64(tenths)/10, fixtures.NewRand(s.Seed, uint64(tenths)).Uint64()
-		e := experiment{model(fmt.Sprintf("hopfield:steps=%d,temperature=%v,update=async,seed=%d", sweeps, t, noise)), binary(neurons), fixtures.Channel{}, 4}
-		simulated = append(simulated, figure.Point{X: t, Y: overlap(s.simulate(e, 1)[0])})
+		model := fmt.Sprintf("hopfield:steps=%d,temperature=%v,update=async,seed=%d", sweeps, t, noise)
+		e := experiment{model: model, shape: binary(neurons), trials: trials}
+		simulated = append(simulated, figure.Point{X: t, Y: s.simulate(e, 1)[0].Overlap})
 	}
 	s.say(`Under Glauber dynamics a neuron becomes +1 with probability ½(1 + tanh(h/(N·T))). With one stored pattern, the overlap m after
 %d sweeps follows the mean-field equation, and the memory is lost at T=1.`, sweeps)
 	s.plot("temperature", figure.Plot{
-		Title: fmt.Sprint("Overlap against temperature, N=", neurons), X: figure.Axis{Label: "temperature, T"}, Y: figure.Axis{Label: "overlap, m"},
+		Title: fmt.Sprint("Overlap against temperature, N=", neurons),
+		X:     figure.Axis{Label: "temperature, T"}, Y: figure.Axis{Label: "overlap, m"},
 		Series: []figure.Series{
 			{Name: "m = tanh(m/T)", Group: "m", Style: figure.Line, Points: points(arithmetic(0, 150, 1), func(hundredths int) figure.Point {
 				return figure.Point{X: float64(hundredths) / 100, Y: theory.MeanFieldOverlap(float64(hundredths) / 100)}
@@ -81,26 +80,4 @@ func temperature(s *section) {
 			{Name: "simulated", Group: "m", Style: figure.Marks, Points: simulated},
 		},
 	})
-}
-
-func capacity(s *section) {
-	const neurons, flipped, recalled = 256, 26, 0.9
-	p := figure.Plot{
-		Title: fmt.Sprintf("Exact recall, N=%d, %d neurons flipped", neurons, flipped),
-		X:     figure.Axis{Label: "stored patterns, p", Log: true}, Y: figure.Axis{Label: "share recalled exactly"},
-	}
-	t := table.New("model", "patterns", "patterns a neuron")
-	for _, name := range []string{"hopfield", "hopfield:rule=storkey", "hopfield:rule=projection", "hopfield:rule=dense"} {
-		e := experiment{model(name), binary(neurons), fixtures.Channel{Flipped: flipped}, 1000}
-		most := s.largestCount(e, 1-recalled)
-		t.Add(name, strconv.Itoa(most), fmt.Sprintf("%.2f", float64(most)/neurons))
-		e.trials = 300
-		rows := s.simulate(e, geometric(max(1, most/2), 2*most, 4)...)
-		p.Series = append(p.Series, figure.Series{Name: name, Model: name, Points: points(rows, func(r eval.Row) figure.Point {
-			return figure.Point{X: float64(r.Count), Y: 1 - r.Error, Low: 1 - r.High, High: 1 - r.Low}
-		})})
-	}
-	s.say("The most random patterns of which %s come back exactly from %s flips. The dense memory has degree 3.", percent(recalled), percent(float64(flipped)/neurons))
-	s.table("capacity-table", t)
-	s.plot("capacity", p)
 }

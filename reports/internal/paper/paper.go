@@ -31,7 +31,7 @@ var chapters = []struct {
 	heading string
 	parts   []part
 }{
-	{"The paper", []part{
+	{heading: "The paper", parts: []part{
 		{name: "figure1", heading: "Figure 1: the least possible error", write: figure1, figures: []string{"figure1"}},
 		{name: "figure2", heading: "Figure 2: the networks against ML", write: figure2, figures: []string{"figure2"}},
 		{name: "figure3", heading: "Figure 3: the least possible memory", write: figure3, figures: []string{"figure3", "figure3-per-word"}},
@@ -42,7 +42,7 @@ var chapters = []struct {
 			figures: []string{"theorem6-error", "theorem6-timings"},
 		},
 	}},
-	{"The lecture", []part{
+	{heading: "The lecture", parts: []part{
 		{name: "glyph", heading: "A noisy glyph, step by step", write: glyph, figures: []string{"glyph"}},
 		{name: "magnet", heading: "The magnet", write: magnet, figures: []string{"magnet"}},
 		{name: "overlaps", heading: "Overlaps over time", write: overlaps, figures: []string{"overlaps"}},
@@ -51,9 +51,9 @@ var chapters = []struct {
 		{name: "temperature", heading: "Temperature", write: temperature, figures: []string{"temperature"}},
 		{name: "exercises", heading: "The four exercises", write: exercises, tables: []string{"exercise1", "exercise3"}},
 	}},
-	{"Every model on one yardstick", []part{
+	{heading: "Every model on one yardstick", parts: []part{
 		{
-			name: "capacity", heading: "Capacity of the learning rules", write: capacity,
+			name: "capacity", heading: "Capacity of the learning rules", write: capacityOfRules,
 			figures: []string{"capacity"}, tables: []string{"capacity-table"},
 		},
 		{

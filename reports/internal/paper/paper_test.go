@@ -70,11 +70,10 @@ func TestThePublishedDataIsCurrent(t *testing.T) {
 // Table I would take several seconds.
 func TestTable1(t *testing.T) {
 	s := &section{ctx: t.Context()}
-	e := ensemble(fourBytes, s.heldAtOnePercent("gbnn", fourBytes), 1)
-	if got := e.GBNNBits() / e.Entropy(); math.Abs(got/6.75-1) > 0.03 {
+	if got := 1 / s.table1Capacity("gbnn", fourBytes).Efficiency; math.Abs(got/6.75-1) > 0.03 {
 		t.Errorf("the GBNN takes %s of H, want 675%% within 3%%", percent(got))
 	}
-	if got := s.heldAtOnePercent("hopfield", fourBytes); got != 3 {
+	if got := s.table1Capacity("hopfield", fourBytes).Capacity; got != 3 {
 		t.Errorf("the HNN holds %d words, want 3", got)
 	}
 }

@@ -45,7 +45,7 @@ func must[T any](value T, err error) T {
 
 func check(err error) {
 	if err != nil {
-		panic(failure{err})
+		panic(failure{error: err})
 	}
 }
 

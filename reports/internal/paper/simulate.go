@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
@@ -12,15 +13,13 @@ import (
 	"github.com/mlam/mlam/reports/internal/shared/figure"
 )
 
-// An experiment is one memory on uniform random sets of any size.
+// An experiment is one model on uniform random sets of any size.
 type experiment struct {
-	eval.Contender
+	model   string
 	shape   impls.Shape
 	channel fixtures.Channel
-	trials  int
+	trials  int // of each count that is simulated
 }
-
-func model(name string) eval.Contender { return eval.Contender{Model: name} }
 
 func binary(neurons int) impls.Shape { return impls.Shape{Alphabet: 2, Length: neurons} }
 
@@ -39,34 +38,21 @@ func (s *section) sweep(sweep eval.Sweep) eval.Rows {
 }
 
 func (s *section) simulate(e experiment, counts ...int) eval.Rows {
-	return s.sweep(eval.Sweep{Shape: e.shape, Counts: counts, Channels: []fixtures.Channel{e.channel}, Contenders: []eval.Contender{e.Contender}, Trials: e.trials})
+	return s.sweep(eval.Sweep{
+		Shape: e.shape, Counts: counts, Channels: []fixtures.Channel{e.channel}, Contenders: eval.Models(e.model), Trials: e.trials,
+	})
 }
 
-// largestCount returns, to within 1%, the last count whose error is at most
-// target. It spends all the trials only where a twentieth leaves that in doubt.
-func (s *section) largestCount(e experiment, target float64) int {
-	meets := func(count int) bool {
-		glance := e
-		glance.trials /= 20
-		row := s.simulate(glance, count)[0]
-		if spread := (row.High - row.Low) / 2; row.Low-spread <= target && target <= row.High+spread {
-			row = s.simulate(e, count)[0]
-		}
-		return row.Error <= target
+// capacity searches with the page's seed. The row has an estimate.
+func (s *section) capacity(e experiment, target float64) eval.CapacityRow {
+	row := must(eval.Search{
+		Shape: e.shape, Channels: []fixtures.Channel{e.channel}, Contenders: eval.Models(e.model),
+		Target: target, Seed: s.Seed, Work: eval.DefaultWork / time.Duration(max(1, s.thinning)),
+	}.Run(s.ctx))[0]
+	if row.Estimate == nil {
+		check(errors.New(row.Skipped))
 	}
-	const largestSearched = 1 << 17
-	low, high := 1, 2
-	for high < s.thinned(largestSearched) && meets(high) {
-		low, high = high, 2*high
-	}
-	for high-low > max(1, low/100) {
-		if middle := (low + high) / 2; meets(middle) {
-			low = middle
-		} else {
-			high = middle
-		}
-	}
-	return low
+	return row
 }
 
 func ensemble(shape impls.Shape, count, erased int) theory.Ensemble {
