@@ -23,7 +23,8 @@ type searcher struct {
 	channel    fixtures.Channel
 
 	points    map[int]*point // by count
-	footprint int64          // the largest of theirs
+	latest    int            // the count that was measured last
+	footprint int64          // the largest of the points'
 
 	most      int    // the largest count that may be tried
 	mostCause string // why no more may be
@@ -56,13 +57,11 @@ func isRefusal(err error) bool {
 const outOfWork = "the limit on work was reached"
 
 func (s *searcher) run(ctx context.Context) (record.Estimate, error) {
-	if err := s.grow(ctx); err != nil {
-		return record.Estimate{}, err
+	found, limit, err := s.attempt(ctx)
+	for isRefusal(err) && s.latest > 1 { // try again with about a quarter fewer words
+		s.stopAt(s.latest-max(1, s.latest/4), err.Error())
+		found, limit, err = s.attempt(ctx)
 	}
-	if err := s.goBack(ctx); err != nil {
-		return record.Estimate{}, err
-	}
-	found, limit, err := s.refine(ctx)
 	estimate := record.Estimate{Capacity: found.count(found.centre), Low: found.count(found.low), Limit: limit}
 	if high := found.count(found.high); high < s.most {
 		estimate.High = &high
@@ -72,28 +71,43 @@ func (s *searcher) run(ctx context.Context) (record.Estimate, error) {
 	return estimate, err
 }
 
+// attempt ends at the first set that is refused.
+func (s *searcher) attempt(ctx context.Context) (found crossing, limit string, err error) {
+	if err := s.grow(ctx); err != nil {
+		return found, "", err
+	}
+	if err := s.goBack(ctx); err != nil {
+		return found, "", err
+	}
+	return s.refine(ctx)
+}
+
 // grow doubles the count until its error is surely above the target, or no more words can be tried.
 func (s *searcher) grow(ctx context.Context) error {
 	const alwaysTried = 64 // some rules fail on a handful of words, and hold more
 	for held := 0; held < s.most; {
 		count := held + min(max(1, held), s.most-held)
-		if held > 0 && s.steps+s.stepsFor(count, s.firstQueries(count)) > s.allSteps()/2 {
-			s.most, s.mostCause = held, outOfWork
+		if s.points[count] == nil {
+			if held > 0 && s.steps+s.stepsFor(count, s.firstQueries(count)) > s.allSteps()/2 {
+				s.stopAt(held, outOfWork)
+				return nil
+			}
+			if err := s.glance(ctx, count); err != nil {
+				return err
+			}
+		}
+		if count >= alwaysTried && s.observe(count).side(s.Target) == above {
 			return nil
 		}
-		err := s.glance(ctx, count)
-		switch {
-		case held > 0 && isRefusal(err):
-			s.most, s.mostCause = held+(count-held)/2, err.Error()
-		case err != nil:
-			return err
-		case count >= alwaysTried && s.observe(count).side(s.Target) == above:
-			return nil
-		default:
-			held = count
-		}
+		held = count
 	}
 	return nil
+}
+
+// stopAt allows no more words than most, and forgets the larger counts.
+func (s *searcher) stopAt(most int, cause string) {
+	s.most, s.mostCause = most, cause
+	maps.DeleteFunc(s.points, func(count int, _ *point) bool { return count > most })
 }
 
 // glance looks at two sets, and at more only if those leave it open whether the count is too large.
@@ -200,14 +214,14 @@ func (s *searcher) sample(ctx context.Context, count, queries int) error {
 	return s.measure(ctx, count, s.setsFor(count, queries), queries)
 }
 
-// measure adds fresh sets to those of a count. If one is refused, the count is forgotten.
+// measure adds fresh sets to those of a count.
 func (s *searcher) measure(ctx context.Context, count, sets, queries int) error {
 	p := s.points[count]
 	if p == nil {
 		p = s.experiment.newPoint(count, func(int) {})
 		p.expected = 2 * s.footprint // no count is more than twice an earlier one
 	}
-	delete(s.points, count)
+	s.latest = count
 	p.chooseImpls(queries / sets)
 	if err := p.measureSets(ctx, sets, queries); err != nil {
 		return err
