@@ -46,7 +46,8 @@ func TestEvalLinesConcatenate(t *testing.T) {
 
 func TestEvalPlotsASweep(t *testing.T) {
 	dir := t.TempDir()
-	got := mlam(t, "", append(strings.Fields("eval --alphabet 2 --length 32 --count 4 --flipped 1..3 --trials 50 --model hopfield:self=true,steps=5 --out"), dir)...)
+	const line = "eval --alphabet 2 --length 32 --count 4 --flipped 1..3 --trials 50 --model hopfield:self=true,steps=5 --out"
+	got := mlam(t, "", append(strings.Fields(line), dir)...)
 	if _, err := os.Stat(filepath.Join(dir, "eval-1-error.svg")); err != nil || strings.Count(got.stdout, "hopfield:self=true,steps=5") != 3 {
 		t.Errorf("got %+v, %v", got, err)
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -116,6 +117,9 @@ type built struct {
 func buildFirst(candidates []candidate, set *impls.Set) (smallest built, err error) {
 	for i, c := range candidates {
 		memory, err := c.build(set)
+		if err == nil && memory == nil {
+			err = errors.New("its builder returned neither a memory nor an error")
+		}
 		if !impls.IsRefusal(err) {
 			return built{candidate: c, memory: memory}, err
 		}

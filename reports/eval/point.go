@@ -150,7 +150,7 @@ func (p *point) storeAndQuery(ctx context.Context, q querySample, c contender, c
 	if err != nil {
 		return 0, err
 	}
-	if b.refusal != nil {
+	if b.memory == nil {
 		p.locked(func() {
 			for i := range cells {
 				cells[i].refuse(q.index, b)

@@ -10,15 +10,26 @@ import (
 	"github.com/mlam/mlam/reports/eval/record"
 )
 
-// What a sweep and a search give. Package record saves and draws these.
 type (
-	Row    = record.Row
-	Rows   = record.Rows
+	// A Row is one contender at one point of a sweep.
+	Row = record.Row
+
+	// Rows are what a Sweep gives. Package record saves and draws them.
+	Rows = record.Rows
+
+	// A Result is what a Row measured.
 	Result = record.Result
+
+	// A Method is how a row's error or floor was found.
 	Method = record.Method
+
+	// A Figure is a plot of some rows.
 	Figure = record.Figure
 
-	CapacityRow  = record.CapacityRow
+	// A CapacityRow is one contender's capacity.
+	CapacityRow = record.CapacityRow
+
+	// CapacityRows are what a Search gives.
 	CapacityRows = record.CapacityRows
 )
 

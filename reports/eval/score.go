@@ -20,8 +20,8 @@ func (c *counts[T]) count(j judgement, weight T) {
 	if j.verdict != right {
 		c.wrongWords += weight
 	}
-	c.wrongSymbols += T(weight * T(j.wrongSymbols)) // the conversion forbids a fused multiply-add
-	c.erasedSymbols += T(weight * T(j.erasedSymbols))
+	c.wrongSymbols += T(weight * T(j.wrongSymbols))   //nolint:unconvert // the conversion forbids a fused multiply-add
+	c.erasedSymbols += T(weight * T(j.erasedSymbols)) //nolint:unconvert // as above
 }
 
 func (c *counts[T]) add(other counts[T]) {
