@@ -57,11 +57,11 @@ func TestEvalOn32Bits(t *testing.T) {
 		}
 	}
 	for args, want := range map[string]string{
-		"eval --alphabet 4 --length 4 --count 2 --erased 1 --trials 4294967297":     "out of range",
-		"eval --alphabet 4294967300 --length 4 --count 2 --erased 1":                "out of range",
-		"theory --alphabet 4 --length 4294967300 --count 2 --erased 1":              "out of range",
-		"eval --alphabet 4 --length 4 --count 1..65536 --erased 1..65536":           "17179869184 rows",
-		"eval --alphabet 2 --length 65536 --count 65536 --erased 1 --memory 100GiB": "too large",
+		"eval --alphabet 4 --length 4 --count 2 --erased 1 --trials 4294967297":      "out of range",
+		"eval --alphabet 4294967300 --length 4 --count 2 --erased 1":                 "from 0 to 2147483647",
+		"theory --alphabet 4 --length 4294967300 --count 2 --erased 1":               "out of range",
+		"eval --alphabet 4 --length 4 --count 1..65536 --erased 1..65536 --model ml": "4294967296 rows",
+		"eval --alphabet 2 --length 65536 --count 65536 --erased 1 --memory 100GiB":  "too large",
 	} {
 		if got := mlam386(args); got.code != exitError || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: got %+v, want %s", args, got, want)

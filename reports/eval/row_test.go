@@ -22,8 +22,11 @@ func TestRowsOfTheFirstReleaseOpenAndAreMeasuredAgain(t *testing.T) {
 		t.Fatal(err)
 	}
 	saved, err := Read(strings.NewReader(string(data)))
-	if err != nil || len(saved) != 4 || !strings.Contains(saved.Text(), "0.1756") || len(saved.Figures()) == 0 || saved.CSV() == "" {
+	if err != nil || len(saved) != 4 || !strings.Contains(saved.CSV(), "0.1756") || !strings.Contains(saved.Text(), "gbnn") {
 		t.Fatalf("got %v and\n%s", err, saved.Text())
+	}
+	if len(saved.Figures()) == 0 {
+		t.Error("the saved rows have no figure")
 	}
 	added := cmpopts.IgnoreFields(Result{}, "Bytes", "ErrorMethod", "Batched", "Breakdown")
 	for _, want := range saved {
