@@ -195,8 +195,9 @@ func TestSave(t *testing.T) {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{
-		"eval.csv": "\n'=<b>,own,uniform,8,4,200,2,", "eval.md": `| =\<b\>/own | 1 |`,
+		"eval.csv": "\n'=<b>,own,uniform,8,4,200,2,", "eval.md": `| =\<b\>/own | 1.0`, "eval.tex": `=\textless{}b\textgreater{}/own`,
 		"eval-1-error.svg": "erased 1", "eval-2-error.svg": "=&lt;b&gt;/own", "eval-3-memory.svg": "entropy H",
+		"eval-4-frontier.svg": "the model&#39;s bits",
 	} {
 		if data, err := os.ReadFile(filepath.Join(dir, name)); !strings.Contains(string(data), want) {
 			t.Errorf("%s lacks %q: %v", name, want, err)

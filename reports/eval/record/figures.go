@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -20,30 +21,40 @@ func (rows Rows) Figures() []Figure {
 			return len(table.GroupBy(group, a.text)) - len(table.GroupBy(group, b.text))
 		})
 		others := slices.DeleteFunc(slices.Clone(all), func(p parameter[Row]) bool { return p.name == x.name && x.varies(group) })
-		for _, slice := range table.GroupBy(group, func(r Row) string { return setting(r, others...) }) {
-			slice.addPlots(&list, setting(slice[0], others...), x)
+		for title, slice := range group.bySetting(others...) {
+			if x.varies(slice) {
+				list.add(errorFigure, slice.errorPlot("Word error: "+title, x).Drawing())
+			}
 		}
-		for _, point := range table.GroupBy(group, func(r Row) string { return setting(r, all...) }) {
+		for title, slice := range group.bySetting(bySet, byAlphabet, byLength) {
+			if byCount.varies(slice) {
+				list.add(memoryFigure, slice.memoryPlot("Memory: "+title).Drawing())
+			}
+		}
+		for title, slice := range group.bySetting(others...) {
+			if !byErased.varies(slice) && !byFlipped.varies(slice) && !byChannel.varies(slice) {
+				bits := slice.frontier(modelBitsAxis, func(r Row) float64 { return r.ModelBits }, 1)
+				bytes := slice.frontier(bytesAxis, func(r Row) float64 { return float64(r.Bytes) }, 8)
+				list.add(frontierFigure, figure.Panels("Error and memory: "+title, bits, bytes))
+			}
+		}
+		for title, point := range group.bySetting(all...) {
 			if point[0].Examples != nil {
-				list.add(sheetFigure, point.sheet("Recall: "+setting(point[0], all...)).Drawing())
+				list.add(sheetFigure, point.sheet("Recall: "+title).Drawing())
 			}
 		}
 	}
 	return list.figures
 }
 
-// addPlots takes rows that differ in no parameter but x.
-func (rows Rows) addPlots(list *figureList, setting string, x parameter[Row]) {
-	if x.varies(rows) {
-		list.add(errorFigure, rows.errorPlot("Word error: "+setting, x).Drawing())
-	}
-	if byCount.varies(rows) {
-		list.add(memoryFigure, rows.memoryPlot("Memory: "+setting).Drawing())
-	}
-	if !byErased.varies(rows) && !byFlipped.varies(rows) && !byChannel.varies(rows) {
-		bits := rows.frontier(modelBitsAxis, func(r Row) float64 { return r.ModelBits }, 1)
-		bytes := rows.frontier(bytesAxis, func(r Row) float64 { return float64(r.Bytes) }, 8)
-		list.add(frontierFigure, figure.Panels("Error and memory: "+setting, bits, bytes))
+// bySetting yields the rows of each setting of some parameters, with that setting in words.
+func (rows Rows) bySetting(parameters ...parameter[Row]) iter.Seq2[string, Rows] {
+	return func(yield func(string, Rows) bool) {
+		for _, slice := range table.GroupBy(rows, func(r Row) string { return setting(r, parameters...) }) {
+			if !yield(setting(slice[0], parameters...), slice) {
+				return
+			}
+		}
 	}
 }
 

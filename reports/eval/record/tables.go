@@ -64,6 +64,9 @@ func (r Row) damage() (d damage) {
 	d.erased = take("erase:")
 	d.flipped = take("flip:")
 	d.other = strings.Join(steps, "+")
+	if d.erased == "0" { // which is how a channel that does nothing is named
+		d.erased = ""
+	}
 	return d
 }
 
