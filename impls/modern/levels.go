@@ -19,10 +19,21 @@ type levels[L kernel.Level] struct {
 	top                 int
 	similarity          *similarity
 	reach               int64
+
+	screen      *screen // nil if the words are few
+	passesASlab float64 // the work of measuring one word's slab, in passes of the floors over all words
 }
 
-// A slab is about a cache line of a word, unless that would make more than mostSlabs of them.
-const usualWidth, mostSlabs = 64, 32
+// A slab has up to usualWidth positions, unless that would make more than mostSlabs of them.
+const usualWidth, mostSlabs = 256, 32
+
+// Measured cycles. A pass of the floors takes about one for each word, with vector code.
+const (
+	cyclesAPass   = 200 // besides
+	cyclesASlab   = 16  // of a word, besides those of its levels
+	cyclesALevel  = 3
+	vectorSpeedUp = 32
+)
 
 // The longest word must not make a slab too wide for the kernels.
 const _ = uint(kernel.MaxWidth - impls.MaxLength/mostSlabs)
@@ -30,10 +41,20 @@ const _ = uint(kernel.MaxWidth - impls.MaxLength/mostSlabs)
 func newLevels[L kernel.Level](set *impls.Set, similarity *similarity, reach int64, limits impls.Limits) (layout, error) {
 	length := set.Shape().Length
 	l := &levels[L]{count: set.Len(), top: set.Shape().Alphabet - 1, similarity: similarity, reach: reach}
-	l.width = kernel.LevelGroup * packed.CeilDiv(length, kernel.LevelGroup*min(packed.CeilDiv(length, usualWidth), mostSlabs))
+	l.width = packed.CeilDiv(length, min(packed.CeilDiv(length, usualWidth), mostSlabs))
+	if kernel.HasVectorCode[L]() {
+		l.width = packed.CeilDiv(l.width, kernel.LevelGroup) * kernel.LevelGroup
+	}
 	l.slabs = packed.CeilDiv(length, l.width)
-	if err := limits.Admit("the packed words", float64(unsafe.Sizeof(L(0)))*float64(l.count)*float64(l.slabs*l.width)); err != nil {
+	bytes := float64(unsafe.Sizeof(L(0))) * float64(l.count) * float64(l.slabs*l.width)
+	if l.count >= screenFrom {
+		bytes += screenBytes(l.count, length)
+	}
+	if err := limits.Admit("the packed words", bytes); err != nil {
 		return nil, err
+	}
+	if l.count >= screenFrom {
+		l.screen, l.passesASlab = newScreen(set, similarity.metric), l.slabCycles()/l.passCycles()
 	}
 	l.symbols = make([]L, l.count*l.slabs*l.width)
 	for rank := range l.count {
@@ -47,7 +68,27 @@ func newLevels[L kernel.Level](set *impls.Set, similarity *similarity, reach int
 	return l, nil
 }
 
-func (l *levels[L]) bytes() int { return int(unsafe.Sizeof(*l)) + heap.Of(l.symbols) }
+func (l *levels[L]) slabCycles() float64 {
+	if kernel.HasVectorCode[L]() {
+		return cyclesASlab + cyclesALevel*float64(l.width)/vectorSpeedUp
+	}
+	return cyclesASlab + cyclesALevel*float64(l.width)
+}
+
+func (l *levels[L]) passCycles() float64 {
+	if kernel.Vectorised() {
+		return cyclesAPass + float64(l.count)
+	}
+	return cyclesAPass + vectorSpeedUp*float64(l.count)
+}
+
+func (l *levels[L]) bytes() int {
+	bytes := int(unsafe.Sizeof(*l)) + heap.Of(l.symbols)
+	if l.screen != nil {
+		bytes += l.screen.bytes()
+	}
+	return bytes
+}
 
 // rows returns a slab of all the words.
 func (l *levels[L]) rows(slab int) []L { return l.symbols[slab*l.count*l.width:][:l.count*l.width] }

@@ -75,12 +75,12 @@ func redrawn(rng *rand.Rand, word impls.Word, share float64, draw func() impls.S
 
 // Each word is a changed copy of an earlier one, so that distances are of every size and some lie near each bound.
 func TestPruningChangesNoStep(t *testing.T) {
-	for seed := range uint64(400) {
+	for seed := range uint64(300) {
 		rng := rand.New(rand.NewPCG(seed, 0))
-		shape := impls.Shape{Alphabet: []int{2, 3, 17, 256, 257, impls.MaxAlphabet}[seed%6], Length: 1 + rng.IntN(200)}
+		shape := impls.Shape{Alphabet: []int{2, 3, 17, 256, 257, impls.MaxAlphabet}[rng.IntN(6)], Length: 1 + rng.IntN(1<<(2+seed%8))}
 		symbol := func() impls.Symbol { return impls.Symbol(rng.IntN(shape.Alphabet)) }
 		words := []impls.Word{redrawn(rng, make(impls.Word, shape.Length), 1, symbol)}
-		for range rng.IntN(300) {
+		for range rng.IntN(500) {
 			words = append(words, redrawn(rng, words[rng.IntN(len(words))], rng.Float64()*rng.Float64(), symbol))
 		}
 		set := must(impls.NewSet(shape, words, nil))

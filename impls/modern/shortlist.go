@@ -26,6 +26,14 @@ func newShortlist(count int) shortlist {
 
 func (l *shortlist) resize(length int) { l.ranks, l.costs = l.ranks[:length], l.costs[:length] }
 
+// fill lists all of count words.
+func (l *shortlist) fill(count int) {
+	l.resize(count)
+	for rank := range l.ranks {
+		l.ranks[rank] = int32(rank)
+	}
+}
+
 // cheapest returns the first word with the least cost.
 func (l *shortlist) cheapest() (rank int32, cost int64) {
 	cost = slices.Min(l.costs)

@@ -81,3 +81,15 @@ func firstHighestAVX2(fields []int32) int
 
 //go:noescape
 func extremesAVX2(fields []int32) (least int32, most int32)
+
+//go:noescape
+func addLookupsAVX2(sums []uint16, nibbles []uint8, lookups []struct {
+	Offset int
+	Table  [16]uint8
+})
+
+//go:noescape
+func leastAVX2(values []uint16) int
+
+//go:noescape
+func atMostAVX2(limbs []uint64, values []uint16, limit int32)

@@ -1939,3 +1939,164 @@ nextDone:
 	MOVL       AX, most+28(FP)
 	VZEROUPPER
 	RET
+
+DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA lowNibble<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
+GLOBL lowNibble<>(SB), RODATA|NOPTR, $32
+
+// func addLookupsAVX2(sums []uint16, nibbles []uint8, lookups []struct{Offset int; Table [16]uint8})
+// Requires: AVX, AVX2
+TEXT ·addLookupsAVX2(SB), NOSPLIT, $0-72
+	MOVQ    lookups_base+48(FP), AX
+	VMOVDQU lowNibble<>+0(SB), Y0
+	VPXOR   Y1, Y1, Y1
+	MOVQ    lookups_len+56(FP), CX
+	TESTQ   CX, CX
+	JLE     groupDone
+
+group:
+	MOVQ           nibbles_base+24(FP), DX
+	ADDQ           (AX), DX
+	VBROADCASTI128 8(AX), Y2
+	MOVQ           nibbles_base+24(FP), BX
+	ADDQ           24(AX), BX
+	VBROADCASTI128 32(AX), Y3
+	MOVQ           nibbles_base+24(FP), SI
+	ADDQ           48(AX), SI
+	VBROADCASTI128 56(AX), Y4
+	MOVQ           nibbles_base+24(FP), DI
+	ADDQ           72(AX), DI
+	VBROADCASTI128 80(AX), Y5
+	MOVQ           sums_base+0(FP), R8
+	XORQ           R9, R9
+	MOVQ           sums_len+8(FP), R10
+	TESTQ          R10, R10
+	JLE            blockDone
+
+block:
+	VMOVDQU    (DX)(R9*1), Y6
+	VPSRLW     $0x04, Y6, Y7
+	VPAND      Y0, Y6, Y6
+	VPSHUFB    Y6, Y2, Y6
+	VPAND      Y0, Y7, Y7
+	VPSHUFB    Y7, Y2, Y7
+	VMOVDQU    (BX)(R9*1), Y8
+	VPSRLW     $0x04, Y8, Y9
+	VPAND      Y0, Y8, Y8
+	VPSHUFB    Y8, Y3, Y8
+	VPADDB     Y6, Y8, Y8
+	VPAND      Y0, Y9, Y9
+	VPSHUFB    Y9, Y3, Y9
+	VPADDB     Y7, Y9, Y9
+	VMOVDQU    (SI)(R9*1), Y6
+	VPSRLW     $0x04, Y6, Y7
+	VPAND      Y0, Y6, Y6
+	VPSHUFB    Y6, Y4, Y6
+	VPADDB     Y8, Y6, Y6
+	VPAND      Y0, Y7, Y7
+	VPSHUFB    Y7, Y4, Y7
+	VPADDB     Y9, Y7, Y7
+	VMOVDQU    (DI)(R9*1), Y8
+	VPSRLW     $0x04, Y8, Y9
+	VPAND      Y0, Y8, Y8
+	VPSHUFB    Y8, Y5, Y8
+	VPADDB     Y6, Y8, Y8
+	VPAND      Y0, Y9, Y9
+	VPSHUFB    Y9, Y5, Y9
+	VPADDB     Y7, Y9, Y9
+	VPERMQ     $0xd8, Y8, Y8
+	VPUNPCKLBW Y1, Y8, Y6
+	VPADDUSW   (R8), Y6, Y6
+	VMOVDQU    Y6, (R8)
+	VPUNPCKHBW Y1, Y8, Y6
+	VPADDUSW   32(R8), Y6, Y6
+	VMOVDQU    Y6, 32(R8)
+	VPERMQ     $0xd8, Y9, Y9
+	VPUNPCKLBW Y1, Y9, Y6
+	VPADDUSW   64(R8), Y6, Y6
+	VMOVDQU    Y6, 64(R8)
+	VPUNPCKHBW Y1, Y9, Y6
+	VPADDUSW   96(R8), Y6, Y6
+	VMOVDQU    Y6, 96(R8)
+	ADDQ       $0x00000080, R8
+	ADDQ       $0x00000020, R9
+	SUBQ       $0x00000040, R10
+	JG         block
+
+blockDone:
+	ADDQ $0x00000060, AX
+	SUBQ $0x00000004, CX
+	JG   group
+
+groupDone:
+	VZEROUPPER
+	RET
+
+// func leastAVX2(values []uint16) int
+// Requires: AVX, AVX2
+TEXT ·leastAVX2(SB), NOSPLIT, $0-32
+	MOVQ    values_base+0(FP), AX
+	VMOVDQU (AX), Y0
+	MOVQ    values_len+8(FP), CX
+	TESTQ   CX, CX
+	JLE     nextDone
+
+next:
+	VMOVDQU (AX), Y1
+	VPMINUW 32(AX), Y1, Y1
+	VPMINUW 64(AX), Y1, Y1
+	VPMINUW 96(AX), Y1, Y1
+	VPMINUW Y1, Y0, Y0
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x00000040, CX
+	JG      next
+
+nextDone:
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMINUW      X0, X1, X1
+	VPHMINPOSUW  X1, X1
+	VPEXTRW      $0x00, X1, AX
+	MOVQ         AX, ret+24(FP)
+	VZEROUPPER
+	RET
+
+// func atMostAVX2(limbs []uint64, values []uint16, limit int32)
+// Requires: AVX, AVX2
+TEXT ·atMostAVX2(SB), NOSPLIT, $0-52
+	MOVQ         limbs_base+0(FP), AX
+	MOVQ         values_base+24(FP), CX
+	MOVL         limit+48(FP), DX
+	VMOVD        DX, X0
+	VPBROADCASTD X0, Y0
+	VPACKUSDW    Y0, Y0, Y0
+	MOVQ         limbs_len+8(FP), DX
+	TESTQ        DX, DX
+	JLE          limbDone
+
+limb:
+	VPMAXUW   (CX), Y0, Y1
+	VPCMPEQW  Y0, Y1, Y1
+	VPMAXUW   32(CX), Y0, Y2
+	VPCMPEQW  Y0, Y2, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPMOVMSKB Y1, BX
+	MOVL      BX, (AX)
+	VPMAXUW   64(CX), Y0, Y1
+	VPCMPEQW  Y0, Y1, Y1
+	VPMAXUW   96(CX), Y0, Y2
+	VPCMPEQW  Y0, Y2, Y2
+	VPACKSSWB Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VPMOVMSKB Y1, BX
+	MOVL      BX, 4(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000008, AX
+	SUBQ      $0x00000001, DX
+	JG        limb
+
+limbDone:
+	VZEROUPPER
+	RET

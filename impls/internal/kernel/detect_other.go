@@ -23,6 +23,9 @@ var (
 	addSquaredAVX2   func([]int64, []int32, []uint8, []uint16, int32)
 	addAbsoluteAVX2  func([]int64, []int32, []uint8, []uint16, int32)
 	addProductAVX2   func([]int64, []int32, []uint8, []uint16, int32)
+	addLookupsAVX2   func([]uint16, []uint8, []Lookup)
+	leastAVX2        func([]uint16) int
+	atMostAVX2       func([]uint64, []uint16, int32)
 	sumRowsAVX2      func([]uint64, []int32, []uint32, []uint8)
 )
 

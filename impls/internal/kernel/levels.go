@@ -2,8 +2,11 @@ package kernel
 
 import "unsafe"
 
-// A Level is a stored symbol that is read as a number. Only bytes have vector code.
+// A Level is a stored symbol that is read as a number.
 type Level interface{ ~uint8 | ~uint16 }
+
+// HasVectorCode reports whether AddCosts and SumRows run vector code on rows of L.
+func HasVectorCode[L Level]() bool { return useAVX2 && unsafe.Sizeof(L(0)) == 1 }
 
 // A Metric is what a level s costs against a symbol t of a state. Both lie between 0 and top.
 type Metric uint8
@@ -17,8 +20,8 @@ const (
 
 // The layout of the rows that AddCosts and SumRows read.
 const (
-	LevelGroup = 16      // the width of a row is a multiple of this
-	MaxWidth   = 1 << 15 // and at most this, so that the cost of a row of bytes fits 32 bits
+	LevelGroup = 16      // the width of a row is a multiple of this, if its levels have vector code
+	MaxWidth   = 1 << 15 // of a row, so that the cost of a row of bytes fits 32 bits
 	RowGroup   = 4       // rows that AddCosts measures at a time
 )
 
@@ -28,7 +31,7 @@ const erased = 0xFFFF
 // the end of both slices to a multiple of RowGroup, so their capacity must reach that far, with valid ranks.
 func AddCosts[L Level, S ~uint16](metric Metric, costs []int64, ranks []int32, rows []L, state []S, top int) {
 	switch {
-	case !useAVX2 || unsafe.Sizeof(rows[0]) > 1:
+	case !HasVectorCode[L]():
 		addCosts(metric, costs, ranks, rows, state, top)
 	case metric == Squared:
 		addSquaredAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
@@ -40,12 +43,8 @@ func AddCosts[L Level, S ~uint16](metric Metric, costs []int64, ranks []int32, r
 }
 
 func addCosts[L Level, S ~uint16](metric Metric, costs []int64, ranks []int32, rows []L, state []S, top int) {
-	width := len(state)
-	for len(state) > 0 && state[len(state)-1] == erased {
-		state = state[:len(state)-1]
-	}
 	for i, rank := range ranks {
-		costs[i] += Cost(metric, rows[int(rank)*width:], state, top)
+		costs[i] += Cost(metric, rows[int(rank)*len(state):], state, top)
 	}
 }
 
@@ -77,7 +76,7 @@ func shownMask[S ~uint16](symbol S) int64 { return (int64(symbol) - erased) >> 6
 
 // SumRows adds to sums each row ranks[i], times weights[i]. Rows are as wide as sums.
 func SumRows[L Level](sums []uint64, ranks []int32, weights []uint32, rows []L) {
-	if useAVX2 && unsafe.Sizeof(rows[0]) == 1 {
+	if HasVectorCode[L]() {
 		sumRowsAVX2(sums, ranks, weights[:len(ranks)], plainBytes(rows))
 		return
 	}

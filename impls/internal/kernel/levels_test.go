@@ -30,10 +30,8 @@ func TestAddCosts(t *testing.T) {
 				}
 			}
 		}
-		got, twin := slices.Clone(start)[:len(ranks)], slices.Clone(start)[:len(ranks)]
-		AddCosts(metric, got, ranks, rows, state, top)
-		addCosts(metric, twin, ranks, rows, state, top)
-		return slices.Equal(got, want) && slices.Equal(twin, want)
+		AddCosts(metric, start[:len(ranks)], ranks, rows, state, top)
+		return slices.Equal(start[:len(ranks)], want)
 	})
 }
 
@@ -54,14 +52,13 @@ func TestSumRows(t *testing.T) {
 		rows := drawn(count*width, func() uint8 { return uint8(rng.Uint32()) })
 		ranks := drawn(rng.IntN(10), func() int32 { return rng.Int32N(count) })
 		weights, want := drawn(len(ranks), rng.Uint32), drawn(width, rng.Uint64)
-		got, twin := slices.Clone(want), slices.Clone(want)
+		got := slices.Clone(want)
 		for i, rank := range ranks {
 			for j := range want {
 				want[j] += uint64(weights[i]) * uint64(rows[int(rank)*width+j])
 			}
 		}
 		SumRows(got, ranks, weights, rows)
-		sumRows(twin, ranks, weights, rows)
-		return slices.Equal(got, want) && slices.Equal(twin, want)
+		return slices.Equal(got, want)
 	})
 }

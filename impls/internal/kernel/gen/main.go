@@ -40,6 +40,9 @@ func avx2() {
 	sumRows()
 	addAllRows()
 	chooseWinners()
+	addLookups()
+	least()
+	atMost()
 }
 
 func begin(name, signature string) {

@@ -1,0 +1,99 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// middleQuartersSwapped makes up, under VPERMQ, for packing and unpacking that keep to each half of a vector.
+const middleQuartersSwapped = 0b11_01_10_00
+
+// addLookups reads four columns side by side, with their tables in registers.
+func addLookups() {
+	const group, lookupBytes, block = 4, 24, 64
+	nibbleData := constant("lowNibble", 15)
+	begin("addLookups", "func(sums []uint16, nibbles []uint8, lookups []struct{Offset int; Table [16]uint8})")
+	lookups, nibble, zero := base("lookups"), loaded(nibbleData), zeroed(1)[0]
+	repeat("group", length("lookups"), group, func() {
+		columns, tables := make([]Register, group), make([]VecVirtual, group)
+		for i := range group {
+			columns[i], tables[i] = base("nibbles"), YMM()
+			ADDQ(at(lookups, lookupBytes*i), columns[i])
+			VBROADCASTI128(at(lookups, lookupBytes*i+8), tables[i])
+		}
+		sums, offset := base("sums"), GP64()
+		XORQ(offset, offset)
+		repeat("block", length("sums"), block, func() {
+			var added [2]VecVirtual
+			for i, column := range columns {
+				low, high := loaded(Mem{Base: column, Index: offset, Scale: 1}), YMM()
+				VPSRLW(Imm(4), low, high)
+				for half, x := range []VecVirtual{low, high} {
+					VPAND(nibble, x, x)
+					VPSHUFB(x, tables[i], x)
+					if i > 0 {
+						VPADDB(added[half], x, x)
+					}
+					added[half] = x
+				}
+			}
+			for half, bytes := range added {
+				VPERMQ(Imm(middleQuartersSwapped), bytes, bytes)
+				for i, unpack := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
+					x := YMM()
+					unpack(zero, bytes, x)
+					VPADDUSW(at(sums, 64*half+32*i), x, x)
+					VMOVDQU(x, at(sums, 64*half+32*i))
+				}
+			}
+			advance(sums, 2*block)
+			advance(offset, block/2)
+		})
+		advance(lookups, group*lookupBytes)
+	})
+	end()
+}
+
+func least() {
+	begin("least", "func(values []uint16) int")
+	values := base("values")
+	least := loaded(at(values, 0))
+	repeat("next", length("values"), 64, func() {
+		x := loaded(at(values, 0))
+		for i := 1; i < 4; i++ {
+			VPMINUW(at(values, 32*i), x, x)
+		}
+		VPMINUW(x, least, least)
+		advance(values, 128)
+	})
+	x, result := XMM(), GP64()
+	VEXTRACTI128(Imm(1), least, x)
+	VPMINUW(least.AsX(), x, x)
+	VPHMINPOSUW(x, x)
+	VPEXTRW(Imm(0), x, result.As32())
+	Store(result, ReturnIndex(0))
+	end()
+}
+
+func atMost() {
+	begin("atMost", "func(limbs []uint64, values []uint16, limit int32)")
+	limbs, values, limit := base("limbs"), base("values"), spread32("limit")
+	VPACKUSDW(limit, limit, limit)
+	repeat("limb", length("limbs"), 1, func() {
+		for half := range 2 {
+			within, bits := []VecVirtual{YMM(), YMM()}, GP32()
+			for i, x := range within {
+				VPMAXUW(at(values, 64*half+32*i), limit, x)
+				VPCMPEQW(limit, x, x)
+			}
+			x := packToBytes(within)
+			VPERMQ(Imm(middleQuartersSwapped), x, x)
+			VPMOVMSKB(x, bits)
+			MOVL(bits, at(limbs, 4*half))
+		}
+		advance(values, 128)
+		advance(limbs, 8)
+	})
+	end()
+}
