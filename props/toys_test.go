@@ -145,3 +145,19 @@ func (m *toyScan) distance(word, query impls.Word) (distance int) {
 	}
 	return distance
 }
+
+// settleToy takes steps to a fixed point, a cycle of two or the cap.
+func settleToy[S ~[]E, E comparable](m *toy, state S, steps int, step func(S) S) (S, impls.Outcome) {
+	var before S
+	for range steps {
+		next := step(state)
+		if slices.Equal(next, state) || m.fault == "only one step taken" {
+			return next, impls.Found
+		}
+		if slices.Equal(next, before) {
+			return next, impls.Cycle
+		}
+		before, state = state, next
+	}
+	return state, impls.Capped
+}

@@ -57,7 +57,9 @@ func (s *levelSearcher[L]) search(list *shortlist, state impls.Word, first bool)
 	s.screenAll(state)
 	s.floors.listMarked(list)
 	s.measure(list)
-	s.floors.record(list)
+	if len(list.ranks) < s.count/2 { // or else the next step has too many left anyway
+		s.floors.record(list)
+	}
 }
 
 func (s *levelSearcher[L]) start(state impls.Word) {

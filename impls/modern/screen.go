@@ -120,8 +120,15 @@ type floors struct {
 	anchor  impls.Word
 	units   []uint16 // by rank
 	marked  []uint64 // a bit for each rank
-	order   []int32  // room for the positions
 	pending []int32  // the shown positions that are not counted yet, the usually costliest first
+
+	shown []shownPosition // room to sort the positions from
+	order []int32         // and into
+}
+
+type shownPosition struct {
+	position int32
+	usual    uint8
 }
 
 // positionsAPass are counted between two looks at how many words are left.
@@ -133,36 +140,42 @@ func (s *screen) newFloors() *floors {
 		anchor: heap.Scratch[impls.Symbol](len(s.usual)),
 		units:  heap.Scratch[uint16](s.stride),
 		marked: heap.Scratch[uint64](s.stride / 64),
+		shown:  heap.Scratch[shownPosition](len(s.usual)),
 		order:  heap.Scratch[int32](len(s.usual)),
 	}
 }
 
-// reset makes state the anchor, with floors of 0. It puts the positions in order by a counting sort.
+// reset makes state the anchor, with floors of 0.
 func (f *floors) reset(state impls.Word) {
 	copy(f.anchor, state)
 	clear(f.units)
 	for rank := f.count; rank < f.stride; rank++ {
 		f.units[rank] = math.MaxUint16
 	}
+	f.orderPositions()
+}
+
+// orderPositions is a counting sort. It has no branch on erasures, which the CPU could not guess.
+func (f *floors) orderPositions() {
 	var next [kernel.MaxEntry + 1]int32
-	usual := func(position int, symbol impls.Symbol) uint8 { return f.usual[position][f.stateBin(symbol)/finer] }
-	for position, symbol := range state {
-		if symbol != impls.Erased {
-			next[usual(position, symbol)]++
-		}
+	anchor, usual, shown, count := f.anchor, f.usual, f.shown, 0
+	for position, symbol := range anchor {
+		shown[count] = shownPosition{position: int32(position), usual: usual[position][f.stateBin(symbol)/finer]}
+		count += oneIfAtMost(int64(symbol), int64(impls.Erased-1))
 	}
-	shown := int32(0)
+	for _, s := range shown[:count] {
+		next[s.usual]++
+	}
+	before := int32(0)
 	for cost := kernel.MaxEntry; cost >= 0; cost-- {
-		next[cost], shown = shown, shown+next[cost]
+		next[cost], before = before, before+next[cost]
 	}
-	for position, symbol := range state {
-		if symbol != impls.Erased {
-			place := &next[usual(position, symbol)]
-			f.order[*place] = int32(position)
-			*place++
-		}
+	order := f.order[:count]
+	for _, s := range shown[:count] {
+		order[next[s.usual]] = s.position
+		next[s.usual]++
 	}
-	f.pending = f.order[:shown]
+	f.pending = order
 }
 
 // raise counts the next few positions.
