@@ -28,7 +28,7 @@ func init() {
 
 var sdmBugs = []bug{
 	{model: "sdm", fault: "last word skipped", law: "OneWordRecovered"},
-	{model: "sdm", fault: "the radius itself left out", law: "FixedPoint"},
+	{model: fewLocations, fault: "the radius itself left out", law: "FixedPoint"},
 	{model: fewLocations, fault: "only one step taken", law: "FixedPoint"},
 	{model: fewLocations, fault: "locations past the last whole 16 lost", law: "SettlesAsDefined"},
 	{model: fewLocationsOneStep, fault: "erased bits taken to match", law: "StepIsTheVote"},

@@ -5,7 +5,9 @@
 """
 import ctypes
 import functools
+import itertools
 import json
+import math
 import os
 import sys
 import time
@@ -36,10 +38,11 @@ def settle(state, step, cap, cycles):
     return final
 
 
-def hopfield(words, alphabet, overlap):
-    def spins(w):
-        return np.where(w == ERASED, 0, 2 * w.astype(np.int8) - 1).astype(np.int8)
+def spins(words):
+    return np.where(words == ERASED, 0, 2 * words.astype(np.int8) - 1).astype(np.int8)
 
+
+def hopfield(words, alphabet, overlap):
     x = spins(words).astype(F)
     weights = x.T @ x
     np.fill_diagonal(weights, 0)
@@ -186,6 +189,88 @@ def sparse(words, alphabet, rule):
     return lambda q: (q == 1).nonzero()[1].reshape(len(q), -1), answer, decode
 
 
+def modern(words, alphabet, similarity):
+    """At beta = 1. Scores are one product, and a mean reads only the words that weigh something. A state has
+    the values 2s - top, and 0 where it is erased, so the alphabet must be even."""
+    top = alphabet - 1
+    x = (2 * words - top).astype(F)
+    squares = x * x / -2
+    biased = np.hstack([np.zeros((len(x), 1), F), x])  # column 0 takes a bias for each word
+    both = np.hstack([x, squares])
+    lengths, room, lower = squares.sum(axis=1), {}, np.empty_like(x)
+
+    def scores_of(s, out):
+        shown = s != 0
+        if similarity == "l1":  # -|a - b| = 2 min(a, b) - a - b
+            for row, state, mask in zip(out, s, shown):
+                row[:] = np.minimum(x, state, out=lower) @ (mask * F(2 * top))
+            out -= (shown * F(top)) @ x.T
+            return out
+        columns = np.flatnonzero(shown.any(axis=0))
+        end = columns[-1] + 1
+        if similarity == "dot" or top == 1:
+            return np.matmul(s[:, :end], x[:, :end].T, out=out)
+        if (shown != shown[0]).any():
+            return np.matmul(np.hstack([s, shown]), both.T, out=out)
+        biased[:, 0] = lengths if len(columns) == x.shape[1] else squares[:, :end] @ shown[0, :end].astype(F)
+        return np.matmul(np.hstack([np.ones((len(s), 1), F), s[:, :end]]), biased[:, :end + 1].T, out=out)
+
+    def step(s):
+        if len(room.get("scores", ())) < len(s):
+            room["scores"] = np.empty((len(s), len(x)), F)
+        scores = scores_of(s, room["scores"][:len(s)])
+        best = scores.argmax(axis=1)
+        highest = scores[np.arange(len(s)), best]
+        rows, ranks = np.divmod(np.flatnonzero(scores >= (highest - F(25 * np.log(2) * top * top))[:, None]), len(x))
+        weights = np.exp((scores[rows, ranks] - highest[rows]) / F(top * top))
+        totals, starts = np.bincount(rows, weights), np.searchsorted(rows, np.arange(len(s) + 1))
+        after = x[best]
+        for row in np.flatnonzero(2 * top * (totals - 1) >= totals):  # elsewhere the best word is the rounded mean
+            near = slice(starts[row], starts[row + 1])
+            after[row] = 2 * np.floor((weights[near] @ x[ranks[near]] / totals[row] + top + 1) / 2) - top
+        return after
+
+    return lambda w: np.where(w == ERASED, 0, 2 * w - top).astype(F), lambda q: settle(q, step, 100, True), lambda s: (s + top) / 2
+
+
+def pcg(high, low):
+    """Yields what Go's rand.NewPCG(high, low) does."""
+    state, mask = high << 64 | low, 2**64 - 1
+    while True:
+        state = (state * 0x2360ED051FC65DA44385DF649FCCF645 + 0x5851F42D4C957F2D14057B7EF767814F) % 2**128
+        mixed = (state >> 64 ^ state >> 96) * 0xDA942042E4DD58B5 & mask
+        yield (mixed ^ mixed >> 48) * (state | 1) & mask
+
+
+def sdm(words, alphabet, gather):
+    """On binary words, with the default options. A step sums by a second product, or gathers the rows that it reaches."""
+    (count, bits), locations = words.shape, 4096
+    draws = np.fromiter(pcg(0, 0x73646D), "<u8", locations * -(-bits // 64))
+    addresses = np.unpackbits(draws.view(np.uint8), bitorder="little").reshape(locations, -1)[:, :bits].astype(F) * 2 - 1
+    within = itertools.accumulate(math.comb(bits, k) for k in range(bits + 1))
+    radius = next(r for r, reached in enumerate(within) if 2 * count * locations * reached**3 >= 8**bits)
+
+    def reach(state):
+        return state.astype(F) @ addresses.T >= bits - 2 * radius
+
+    counters = reach(spins(words)).T.astype(F) @ spins(words).astype(F)
+    short = np.vstack([counters, np.zeros(bits)]).astype(np.int16)
+
+    def step(state):
+        if not gather:
+            return 2 * (reach(state).astype(F) @ counters >= 0).view(np.int8) - 1
+        rows, reached = np.divmod(np.flatnonzero(reach(state)), locations)
+        places = np.arange(len(rows)) - np.searchsorted(rows, np.arange(len(state)))[rows]
+        table = np.full((places.max(initial=0) + 1, len(state)), locations)  # the last row of short is zero
+        table[places, rows] = reached
+        sums = np.zeros(state.shape, np.int16)
+        for layer in table:
+            sums += short.take(layer, axis=0)
+        return 2 * (sums >= 0).view(np.int8) - 1
+
+    return spins, lambda q: settle(q, step, 100, True), lambda s: s > 0
+
+
 def binary_index(words, alphabet, hashed):
     import faiss
     faiss.omp_set_num_threads(1)
@@ -205,6 +290,11 @@ PEERS = {
     "numpy": gbnn,
     **{f"numpy-{model.__name__}-{rule}": functools.partial(model, rule=rule)
        for model in (potts, sparse) for rule in ("willshaw", "amari", "covariance", "bcpnn")},
+    "numpy-l2": lambda *a: modern(*a, "l2"),
+    "numpy-dot": lambda *a: modern(*a, "dot"),
+    "numpy-l1": lambda *a: modern(*a, "l1"),
+    "numpy-product": lambda *a: sdm(*a, gather=False),
+    "numpy-gather": lambda *a: sdm(*a, gather=True),
     "faiss-flat": lambda *a: binary_index(*a, hashed=False),
     "faiss-multihash": lambda *a: binary_index(*a, hashed=True),
 }

@@ -68,6 +68,8 @@ func BenchmarkBatch(b *testing.B) {
 	suite("bitpacked index", []bench.Guest{exact("nearest", "popcount", newPopcountLoop)}, codes).Batch(b)
 	script{name: "faiss-flat", exact: true}.race(b, codes)
 	script{name: "faiss-multihash"}.race(b, codes)
+	raceModern(b)
+	raceSDM(b)
 }
 
 // raceRules races each rule of potts or sparse on a workload's set and queries.

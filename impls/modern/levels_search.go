@@ -45,21 +45,35 @@ func (s *levelSearcher[L]) search(list *shortlist, state impls.Word, first bool)
 		s.measure(list)
 		return
 	}
+	reused, anchored := false, true
 	if !first {
 		s.tighten(list.best)
-		left := s.floors.mark(s.similarity.costBefore(s.bound, s.floors.anchor, state, s.top))
-		if s.passesToMeasure(left) <= passesToScreen {
-			s.floors.listMarked(list)
-			s.measure(list)
-			return
-		}
+		reused, anchored = s.reuseFloors(state)
 	}
-	s.screenAll(state)
+	if !reused {
+		s.floors.reset(state)
+		s.raiseFloors()
+	}
 	s.floors.listMarked(list)
 	s.measure(list)
-	if len(list.ranks) < s.count/2 { // or else the next step has too many left anyway
+	if (anchored || !reused) && len(list.ranks) < s.count/2 { // with more, the floors will not be reused
 		s.floors.record(list)
 	}
+}
+
+// reuseFloors marks words by the floors of an earlier step, and reports whether they
+// are few enough. If the state has only filled in the anchor's erasures, it becomes the anchor.
+func (s *levelSearcher[L]) reuseFloors(state impls.Word) (few, anchored bool) {
+	moved := int64(0)
+	if len(state) < 4 || !kernel.Fits(state, s.floors.anchor) {
+		moved = kernel.Cost(s.similarity.moveMetric, state, s.floors.anchor, s.top)
+	}
+	left := s.floors.mark(s.similarity.costBefore(s.bound, moved, int64(s.top)))
+	if moved > 0 || s.passesToMeasure(left) <= passesToHalve {
+		return s.passesToMeasure(left) <= passesToScreen, false
+	}
+	s.floors.extend(state)
+	return s.passesToMeasure(s.raiseFloors()) <= passesToScreen, true
 }
 
 func (s *levelSearcher[L]) start(state impls.Word) {
@@ -88,18 +102,17 @@ func (s *levelSearcher[L]) addCosts(costs []int64, ranks []int32, slab int) {
 	kernel.AddCosts(s.similarity.metric, costs, ranks, s.rows(slab), s.part(s.state, slab), s.top)
 }
 
-// screenAll raises the floors until the words that are left are quicker to measure, and marks those.
-func (s *levelSearcher[L]) screenAll(state impls.Word) {
-	s.floors.reset(state)
-	for {
-		s.floors.raise()
+// raiseFloors goes on until the words that are left are quicker to measure. It marks those, and counts them.
+func (s *levelSearcher[L]) raiseFloors() (left int) {
+	for s.floors.raise() {
 		s.tighten(s.floors.lowest())
-		left := s.floors.mark(s.bound)
-		hopeless := s.bound/s.floors.unit >= min(math.MaxUint16, kernel.MaxEntry*int64(len(state)))
-		if len(s.floors.pending) == 0 || hopeless || s.passesToMeasure(left) <= passesToHalve {
-			return
+		left = s.floors.mark(s.bound)
+		hopeless := s.bound/s.floors.unit >= min(math.MaxUint16, kernel.MaxEntry*int64(len(s.floors.anchor)))
+		if hopeless || s.passesToMeasure(left) <= passesToHalve {
+			return left
 		}
 	}
+	return s.floors.mark(s.bound)
 }
 
 // Work is counted in passes of the floors over all words.

@@ -35,20 +35,29 @@ func similarityNames(prefix string) (names []string) {
 
 // Rough steps of a [describe.Cost], as the benchmark matrix shows them. Scoring one symbol plainly takes one.
 const (
-	usualUpdates    = 3 // of the state, in a retrieval
-	stepsToWeigh    = 4 // a word
+	usualUpdates    = 3  // of the state, in a retrieval
+	blurredUpdates  = 12 // if every word weighs something
+	stepsToWeigh    = 10 // a word whose weight is not 0
 	packedBitsAStep = 256
+	usualGap        = 1.0 / 3 // below the best score, at each position of an unrelated word
 )
 
+// updates returns those of a retrieval, and the steps that each spends on a word's weight and its part in the mean.
+// Where words are short or β is low, every word weighs something and the state creeps to a blur of them.
+func updates(o Options, s describe.Size) (count, weighing float64) {
+	if o.beta()*usualGap*s.Length < maxExponent {
+		return float64(min(o.steps(), blurredUpdates)), stepsToWeigh + s.Length
+	}
+	return float64(min(o.steps(), usualUpdates)), 0
+}
+
 func naiveCost(o Options, s describe.Size) describe.Cost {
-	return describe.Cost{Query: float64(min(o.steps(), usualUpdates)) * (s.Symbols() + stepsToWeigh*s.Count), Bytes: s.SetBytes()}
+	count, weighing := updates(o, s)
+	return describe.Cost{Query: count * s.Count * (s.Length + weighing), Bytes: s.SetBytes()}
 }
 
 func bitpackedCost(o Options, s describe.Size) describe.Cost {
+	count, weighing := updates(o, s)
 	bits := s.Count * s.WordBits()
-	update := s.Length + bits/packedBitsAStep
-	if s.Alphabet > 2 {
-		update += stepsToWeigh * s.Count
-	}
-	return describe.Cost{Store: s.Symbols(), Query: float64(min(o.steps(), usualUpdates)) * update, Bytes: bits / 8}
+	return describe.Cost{Store: 2 * s.Symbols(), Query: count * (s.Length + bits/packedBitsAStep + s.Count*weighing/2), Bytes: bits / 8}
 }

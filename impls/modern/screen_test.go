@@ -18,7 +18,7 @@ func TestNoEntryOfAScreenIsAboveTheCost(t *testing.T) {
 			for symbol := (alphabet - 1) / 2 % stride; symbol < alphabet; symbol += stride {
 				for level := 0; level < alphabet; level += stride {
 					word, state := impls.Word{impls.Symbol(level)}, impls.Word{impls.Symbol(symbol)}
-					entry := s.tables[s.stateBin(state[0])][s.stateBin(word[0])/finer]
+					entry := s.tables[s.scale.stateBin(state[0])][s.scale.wordBin(word[0])]
 					if cost := kernel.Cost(similarity.metric, word, state, alphabet-1); entry > kernel.MaxEntry || int64(entry)*s.unit > cost {
 						t.Fatalf("A = %d, %s, %d against %d: %d units of %d for a cost of %d", alphabet, similarity.name, level, symbol, entry, s.unit, cost)
 					}

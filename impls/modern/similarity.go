@@ -29,8 +29,11 @@ type similarity struct {
 	// The rest serves Bitpacked. Up to a constant, the score is -unit·cost under the metric.
 	metric kernel.Metric
 	unit   func(top int64) int64
-	// costBefore returns the most that a word can have cost before the state moved, if it now costs bound or less.
-	costBefore func(bound int64, before, now impls.Word, top int) int64
+
+	// costBefore returns the most that a word can have cost before the state moved so far under
+	// moveMetric, if it now costs bound or less.
+	costBefore func(bound, moved, top int64) int64
+	moveMetric kernel.Metric
 }
 
 var similarities = [...]similarity{
@@ -47,12 +50,12 @@ var similarities = [...]similarity{
 		},
 		metric: kernel.Squared,
 		unit:   func(int64) int64 { return 2 },
-		costBefore: func(bound int64, before, now impls.Word, top int) int64 {
+		costBefore: func(bound, moved, _ int64) int64 {
 			const rounding = 2 // more than the root can be off by
-			moved := kernel.Cost(kernel.Squared, now, before, top)
 			root := int64(math.Sqrt(float64(bound)*float64(moved))) + rounding
 			return bound + moved + 2*root // (√bound + √moved)²
 		},
+		moveMetric: kernel.Squared,
 	},
 	Dot: {
 		name: "dot",
@@ -64,12 +67,11 @@ var similarities = [...]similarity{
 			}
 			return score
 		},
-		stateTerm: 0.5,
-		metric:    kernel.Product,
-		unit:      func(int64) int64 { return 2 },
-		costBefore: func(bound int64, before, now impls.Word, top int) int64 {
-			return bound + 2*int64(top)*kernel.Cost(kernel.Absolute, now, before, top)
-		},
+		stateTerm:  0.5,
+		metric:     kernel.Product,
+		unit:       func(int64) int64 { return 2 },
+		costBefore: func(bound, moved, top int64) int64 { return bound + 2*top*moved },
+		moveMetric: kernel.Absolute,
 	},
 	L1: {
 		name: "l1",
@@ -82,10 +84,9 @@ var similarities = [...]similarity{
 			}
 			return score
 		},
-		metric: kernel.Absolute,
-		unit:   func(top int64) int64 { return 2 * top },
-		costBefore: func(bound int64, before, now impls.Word, top int) int64 {
-			return bound + kernel.Cost(kernel.Absolute, now, before, top)
-		},
+		metric:     kernel.Absolute,
+		unit:       func(top int64) int64 { return 2 * top },
+		costBefore: func(bound, moved, _ int64) int64 { return bound + moved },
+		moveMetric: kernel.Absolute,
 	},
 }

@@ -1940,21 +1940,17 @@ nextDone:
 	VZEROUPPER
 	RET
 
-DATA lowNibble<>+0(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA lowNibble<>+8(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA lowNibble<>+16(SB)/8, $0x0f0f0f0f0f0f0f0f
-DATA lowNibble<>+24(SB)/8, $0x0f0f0f0f0f0f0f0f
-GLOBL lowNibble<>(SB), RODATA|NOPTR, $32
-
 // func addLookupsAVX2(sums []uint16, nibbles []uint8, lookups []struct{Offset int; Table [16]uint8})
 // Requires: AVX, AVX2
 TEXT ·addLookupsAVX2(SB), NOSPLIT, $0-72
-	MOVQ    lookups_base+48(FP), AX
-	VMOVDQU lowNibble<>+0(SB), Y0
-	VPXOR   Y1, Y1, Y1
-	MOVQ    lookups_len+56(FP), CX
-	TESTQ   CX, CX
-	JLE     groupDone
+	VPXOR        Y0, Y0, Y0
+	MOVQ         lookups_base+48(FP), AX
+	MOVL         $0x0000000f, CX
+	VMOVD        CX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ         lookups_len+56(FP), CX
+	TESTQ        CX, CX
+	JLE          groupDone
 
 group:
 	MOVQ           nibbles_base+24(FP), DX
@@ -1978,46 +1974,46 @@ group:
 block:
 	VMOVDQU    (DX)(R9*1), Y6
 	VPSRLW     $0x04, Y6, Y7
-	VPAND      Y0, Y6, Y6
+	VPAND      Y1, Y6, Y6
 	VPSHUFB    Y6, Y2, Y6
-	VPAND      Y0, Y7, Y7
+	VPAND      Y1, Y7, Y7
 	VPSHUFB    Y7, Y2, Y7
 	VMOVDQU    (BX)(R9*1), Y8
 	VPSRLW     $0x04, Y8, Y9
-	VPAND      Y0, Y8, Y8
+	VPAND      Y1, Y8, Y8
 	VPSHUFB    Y8, Y3, Y8
 	VPADDB     Y6, Y8, Y8
-	VPAND      Y0, Y9, Y9
+	VPAND      Y1, Y9, Y9
 	VPSHUFB    Y9, Y3, Y9
 	VPADDB     Y7, Y9, Y9
 	VMOVDQU    (SI)(R9*1), Y6
 	VPSRLW     $0x04, Y6, Y7
-	VPAND      Y0, Y6, Y6
+	VPAND      Y1, Y6, Y6
 	VPSHUFB    Y6, Y4, Y6
 	VPADDB     Y8, Y6, Y6
-	VPAND      Y0, Y7, Y7
+	VPAND      Y1, Y7, Y7
 	VPSHUFB    Y7, Y4, Y7
 	VPADDB     Y9, Y7, Y7
 	VMOVDQU    (DI)(R9*1), Y8
 	VPSRLW     $0x04, Y8, Y9
-	VPAND      Y0, Y8, Y8
+	VPAND      Y1, Y8, Y8
 	VPSHUFB    Y8, Y5, Y8
 	VPADDB     Y6, Y8, Y8
-	VPAND      Y0, Y9, Y9
+	VPAND      Y1, Y9, Y9
 	VPSHUFB    Y9, Y5, Y9
 	VPADDB     Y7, Y9, Y9
 	VPERMQ     $0xd8, Y8, Y8
-	VPUNPCKLBW Y1, Y8, Y6
+	VPUNPCKLBW Y0, Y8, Y6
 	VPADDUSW   (R8), Y6, Y6
 	VMOVDQU    Y6, (R8)
-	VPUNPCKHBW Y1, Y8, Y6
+	VPUNPCKHBW Y0, Y8, Y6
 	VPADDUSW   32(R8), Y6, Y6
 	VMOVDQU    Y6, 32(R8)
 	VPERMQ     $0xd8, Y9, Y9
-	VPUNPCKLBW Y1, Y9, Y6
+	VPUNPCKLBW Y0, Y9, Y6
 	VPADDUSW   64(R8), Y6, Y6
 	VMOVDQU    Y6, 64(R8)
-	VPUNPCKHBW Y1, Y9, Y6
+	VPUNPCKHBW Y0, Y9, Y6
 	VPADDUSW   96(R8), Y6, Y6
 	VMOVDQU    Y6, 96(R8)
 	ADDQ       $0x00000080, R8

@@ -15,3 +15,9 @@ func sumTablesAVX512(sums []int32, codes []uint32, tables [][8]int32)
 
 //go:noescape
 func atLeastAVX512(limbs []uint64, values []int32, threshold int32)
+
+//go:noescape
+func addLookupsAVX512(sums []uint16, nibbles []uint8, lookups []struct {
+	Offset int
+	Table  [16]uint8
+})

@@ -673,3 +673,92 @@ limb:
 limbDone:
 	VZEROUPPER
 	RET
+
+// func addLookupsAVX512(sums []uint16, nibbles []uint8, lookups []struct{Offset int; Table [16]uint8})
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·addLookupsAVX512(SB), NOSPLIT, $0-72
+	MOVQ         lookups_base+48(FP), AX
+	MOVL         $0x0000000f, CX
+	VMOVD        CX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         lookups_len+56(FP), CX
+	TESTQ        CX, CX
+	JLE          groupDone
+
+group:
+	MOVQ            nibbles_base+24(FP), DX
+	ADDQ            (AX), DX
+	VBROADCASTI32X4 8(AX), Z1
+	MOVQ            nibbles_base+24(FP), BX
+	ADDQ            24(AX), BX
+	VBROADCASTI32X4 32(AX), Z2
+	MOVQ            nibbles_base+24(FP), SI
+	ADDQ            48(AX), SI
+	VBROADCASTI32X4 56(AX), Z3
+	MOVQ            nibbles_base+24(FP), DI
+	ADDQ            72(AX), DI
+	VBROADCASTI32X4 80(AX), Z4
+	MOVQ            sums_base+0(FP), R8
+	XORQ            R9, R9
+	MOVQ            sums_len+8(FP), R10
+	TESTQ           R10, R10
+	JLE             blockDone
+
+block:
+	VMOVDQU64     (DX)(R9*1), Z5
+	VPSRLW        $0x04, Z5, Z6
+	VPANDQ        Z0, Z5, Z5
+	VPSHUFB       Z5, Z1, Z5
+	VPANDQ        Z0, Z6, Z6
+	VPSHUFB       Z6, Z1, Z6
+	VMOVDQU64     (BX)(R9*1), Z7
+	VPSRLW        $0x04, Z7, Z8
+	VPANDQ        Z0, Z7, Z7
+	VPSHUFB       Z7, Z2, Z7
+	VPADDB        Z5, Z7, Z7
+	VPANDQ        Z0, Z8, Z8
+	VPSHUFB       Z8, Z2, Z8
+	VPADDB        Z6, Z8, Z8
+	VMOVDQU64     (SI)(R9*1), Z5
+	VPSRLW        $0x04, Z5, Z6
+	VPANDQ        Z0, Z5, Z5
+	VPSHUFB       Z5, Z3, Z5
+	VPADDB        Z7, Z5, Z5
+	VPANDQ        Z0, Z6, Z6
+	VPSHUFB       Z6, Z3, Z6
+	VPADDB        Z8, Z6, Z6
+	VMOVDQU64     (DI)(R9*1), Z7
+	VPSRLW        $0x04, Z7, Z8
+	VPANDQ        Z0, Z7, Z7
+	VPSHUFB       Z7, Z4, Z7
+	VPADDB        Z5, Z7, Z7
+	VPANDQ        Z0, Z8, Z8
+	VPSHUFB       Z8, Z4, Z8
+	VPADDB        Z6, Z8, Z8
+	VEXTRACTI64X4 $0x01, Z7, Y5
+	VPMOVZXBW     Y7, Z6
+	VPADDUSW      (R8), Z6, Z6
+	VMOVDQU64     Z6, (R8)
+	VPMOVZXBW     Y5, Z5
+	VPADDUSW      128(R8), Z5, Z5
+	VMOVDQU64     Z5, 128(R8)
+	VEXTRACTI64X4 $0x01, Z8, Y5
+	VPMOVZXBW     Y8, Z6
+	VPADDUSW      64(R8), Z6, Z6
+	VMOVDQU64     Z6, 64(R8)
+	VPMOVZXBW     Y5, Z5
+	VPADDUSW      192(R8), Z5, Z5
+	VMOVDQU64     Z5, 192(R8)
+	ADDQ          $0x00000100, R8
+	ADDQ          $0x00000040, R9
+	SUBQ          $0x00000080, R10
+	JG            block
+
+blockDone:
+	ADDQ $0x00000060, AX
+	SUBQ $0x00000004, CX
+	JG   group
+
+groupDone:
+	VZEROUPPER
+	RET

@@ -32,6 +32,7 @@ var (
 var (
 	skipFartherAVX512 func(_ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int
 	firstCloserAVX512 = firstCloserAVX2
+	addLookupsAVX512  = addLookupsAVX2
 	sumTablesAVX512   = sumTablesAVX2
 	atLeastAVX512     = atLeastAVX2
 )

@@ -7,8 +7,9 @@ import (
 
 // The layout of the nibbles that AddLookups reads.
 const (
-	NibbleBlock = 64 // words whose nibbles share 32 bytes: the low ones are of the first 32 words
-	LookupGroup = 4  // lookups that are added in one byte
+	NibbleBlock = 64              // words whose nibbles share 32 bytes: the low ones are of the first 32 words
+	LookupBlock = 2 * NibbleBlock // words that are looked up at a time
+	LookupGroup = 4               // lookups that are added in one byte
 	MaxEntry    = math.MaxUint8 / LookupGroup
 )
 
@@ -25,13 +26,16 @@ func NibbleAt(word int) (offset, shift int) {
 }
 
 // AddLookups adds to sums[i] the value that each lookup gives to word i, and stops at the largest uint16.
-// The lengths of sums and of lookups must be multiples of NibbleBlock and of LookupGroup.
+// The lengths of sums and of lookups must be multiples of LookupBlock and of LookupGroup.
 func AddLookups(sums []uint16, nibbles []uint8, lookups []Lookup) {
-	if useAVX2 {
+	switch {
+	case useAVX512:
+		addLookupsAVX512(sums, nibbles, lookups)
+	case useAVX2:
 		addLookupsAVX2(sums, nibbles, lookups)
-		return
+	default:
+		addLookups(sums, nibbles, lookups)
 	}
-	addLookups(sums, nibbles, lookups)
 }
 
 func addLookups(sums []uint16, nibbles []uint8, lookups []Lookup) {

@@ -9,11 +9,11 @@ import (
 
 func TestAddLookups(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
-		nibbles := drawn(200, func() uint8 { return uint8(rng.Uint32()) })
+		nibbles := drawn(300, func() uint8 { return uint8(rng.Uint32()) })
 		lookups := drawn(LookupGroup*rng.IntN(4), func() Lookup {
 			return Lookup{Offset: rng.IntN(100), Table: [16]uint8(drawn(16, func() uint8 { return uint8(rng.IntN(MaxEntry + 1)) }))}
 		})
-		sums := drawn(NibbleBlock*rng.IntN(4), func() uint16 { return uint16(rng.IntN(2000) - 1000) })
+		sums := drawn(LookupBlock*rng.IntN(4), func() uint16 { return uint16(rng.IntN(2000) - 1000) })
 		want := slices.Clone(sums)
 		for word := range want {
 			offset, shift := NibbleAt(word)

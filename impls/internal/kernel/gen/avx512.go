@@ -11,6 +11,7 @@ func avx512() {
 	firstCloser512("firstCloser", 2, true)
 	sumTables512()
 	atLeast512()
+	addLookups512()
 }
 
 func begin512(name, signature string) {

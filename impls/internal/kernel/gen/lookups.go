@@ -9,28 +9,33 @@ import (
 // middleQuartersSwapped makes up, under VPERMQ, for packing and unpacking that keep to each half of a vector.
 const middleQuartersSwapped = 0b11_01_10_00
 
-// addLookups reads four columns side by side, with their tables in registers.
-func addLookups() {
-	const group, lookupBytes, block = 4, 24, 64
-	nibbleData := constant("lowNibble", 15)
-	begin("addLookups", "func(sums []uint16, nibbles []uint8, lookups []struct{Offset int; Table [16]uint8})")
-	lookups, nibble, zero := base("lookups"), loaded(nibbleData), zeroed(1)[0]
+const lookupsSignature = "func(sums []uint16, nibbles []uint8, lookups []struct{Offset int; Table [16]uint8})"
+
+// sumLookups reads four columns side by side, with their tables in registers, on vectors of so many bytes.
+// For each vector of the columns, store gets the sums of the low and of the high nibbles.
+func sumLookups(vector func() VecVirtual, bytes int, spread, load, and func(...Op), store func(sums Register, added [2]VecVirtual)) {
+	const group, lookupBytes = 4, 24
+	lookups, nibble, fifteen := base("lookups"), vector(), GP32()
+	MOVL(U32(15), fifteen)
+	VMOVD(fifteen, nibble.AsX())
+	VPBROADCASTB(nibble.AsX(), nibble)
 	repeat("group", length("lookups"), group, func() {
 		columns, tables := make([]Register, group), make([]VecVirtual, group)
 		for i := range group {
-			columns[i], tables[i] = base("nibbles"), YMM()
+			columns[i], tables[i] = base("nibbles"), vector()
 			ADDQ(at(lookups, lookupBytes*i), columns[i])
-			VBROADCASTI128(at(lookups, lookupBytes*i+8), tables[i])
+			spread(at(lookups, lookupBytes*i+8), tables[i])
 		}
 		sums, offset := base("sums"), GP64()
 		XORQ(offset, offset)
-		repeat("block", length("sums"), block, func() {
+		repeat("block", length("sums"), 2*bytes, func() {
 			var added [2]VecVirtual
 			for i, column := range columns {
-				low, high := loaded(Mem{Base: column, Index: offset, Scale: 1}), YMM()
+				low, high := vector(), vector()
+				load(Mem{Base: column, Index: offset, Scale: 1}, low)
 				VPSRLW(Imm(4), low, high)
 				for half, x := range []VecVirtual{low, high} {
-					VPAND(nibble, x, x)
+					and(nibble, x, x)
 					VPSHUFB(x, tables[i], x)
 					if i > 0 {
 						VPADDB(added[half], x, x)
@@ -38,21 +43,48 @@ func addLookups() {
 					added[half] = x
 				}
 			}
-			for half, bytes := range added {
-				VPERMQ(Imm(middleQuartersSwapped), bytes, bytes)
-				for i, unpack := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
-					x := YMM()
-					unpack(zero, bytes, x)
-					VPADDUSW(at(sums, 64*half+32*i), x, x)
-					VMOVDQU(x, at(sums, 64*half+32*i))
-				}
-			}
-			advance(sums, 2*block)
-			advance(offset, block/2)
+			store(sums, added)
+			advance(sums, 4*bytes)
+			advance(offset, bytes)
 		})
 		advance(lookups, group*lookupBytes)
 	})
 	end()
+}
+
+func addLookups() {
+	begin("addLookups", lookupsSignature)
+	zero := zeroed(1)[0]
+	spread, and := func(ops ...Op) { VBROADCASTI128(ops[0], ops[1]) }, func(ops ...Op) { VPAND(ops[0], ops[1], ops[2]) }
+	load := func(ops ...Op) { VMOVDQU(ops[0], ops[1]) }
+	sumLookups(YMM, 32, spread, load, and, func(sums Register, added [2]VecVirtual) {
+		for half, bytes := range added {
+			VPERMQ(Imm(middleQuartersSwapped), bytes, bytes)
+			for i, unpack := range []func(...Op){VPUNPCKLBW, VPUNPCKHBW} {
+				x := YMM()
+				unpack(zero, bytes, x)
+				VPADDUSW(at(sums, 64*half+32*i), x, x)
+				VMOVDQU(x, at(sums, 64*half+32*i))
+			}
+		}
+	})
+}
+
+// addLookups512 has two blocks of nibbles in a vector.
+func addLookups512() {
+	begin512("addLookups", lookupsSignature)
+	sumLookups(ZMM, 64, VBROADCASTI32X4, VMOVDQU64, VPANDQ, func(sums Register, added [2]VecVirtual) {
+		for half, bytes := range added {
+			upper := YMM()
+			VEXTRACTI64X4(Imm(1), bytes, upper)
+			for block, part := range []Register{bytes.AsY(), upper} {
+				x := ZMM()
+				VPMOVZXBW(part, x)
+				VPADDUSW(at(sums, 128*block+64*half), x, x)
+				VMOVDQU64(x, at(sums, 128*block+64*half))
+			}
+		}
+	})
 }
 
 func least() {
