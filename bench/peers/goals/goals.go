@@ -71,7 +71,32 @@ func (r *results) peerGoals() []goal {
 		r.speedUp("the same", "faiss multi-hash, which is not exact", "Batch"+codes, 2, "index", "faiss-multihash"),
 		r.speedUp("the same: `bitpacked`", "a plain Go popcount loop", "Batch"+codes, 2, "bitpacked", "popcount"),
 	)
-	return append(goals, r.pottsGoals()...)
+	return slices.Concat(goals, r.pottsGoals(), r.modernAndSDMGoals())
+}
+
+func (r *results) modernAndSDMGoals() []goal {
+	const grey = "/set=uniform/A=256/n=256/m=1000/q=erase128"
+	batched := func(work, workload string, theirs ...string) goal {
+		return r.speedUp(work, "NumPy", "Batch/model="+workload, 2, "bitpacked", theirs...)
+	}
+	return []goal{
+		batched("`modern` `bitpacked`, A=256, n=256, m=1,000, r=128, batched", "modern"+grey, "numpy-l2"),
+		batched("the same, `similarity=dot`", "modern:similarity=dot"+grey, "numpy-dot"),
+		batched("the same, `similarity=l1`", "modern:similarity=l1"+grey, "numpy-l1"),
+		batched("`modern`, 256 bits, m=10,000, 26 flips, batched", "modern/set=uniform/A=2/n=256/m=10000/q=flip26", "numpy-l2"),
+		r.fashionGoal(),
+		batched("`sdm` `bitpacked`, 256 bits, m=50, 20 flips, batched", "sdm/set=uniform/A=2/n=256/m=50/q=flip20", "numpy-product", "numpy-gather"),
+	}
+}
+
+// fashionGoal is skipped where the images are not installed.
+func (r *results) fashionGoal() goal {
+	const work = "`modern`, Fashion-MNIST's 10,000 test images, lower half masked, batched"
+	const cell, target = "Batch/model=modern/set=fashion/A=256/n=784/m=10000/q=mask50%", 2
+	if r.skipped[row{cell: cell, impl: "bitpacked"}] {
+		return goal{work: work, against: "NumPy", target: target, unit: "×", lacks: "the images are not installed"}
+	}
+	return r.speedUp(work, "NumPy", cell, target, "bitpacked", "numpy-l2")
 }
 
 func (r *results) ownGoals() []goal {
@@ -109,10 +134,12 @@ func (r *results) ownGoals() []goal {
 // speedUp compares ours with the fastest of theirs in one cell.
 func (r *results) speedUp(work, against, cell string, target float64, ours string, theirs ...string) goal {
 	g, fast := goal{work: work, against: against, target: target, unit: "×"}, r.time(cell, ours)
-	g.lacksPython = slices.ContainsFunc(theirs, func(impl string) bool {
+	lacksPython := slices.ContainsFunc(theirs, func(impl string) bool {
 		return inPython(impl) && r.skipped[row{cell: cell, impl: impl}]
 	})
-	if !g.lacksPython {
+	if lacksPython {
+		g.lacks = "the peer needs Python and its packages"
+	} else {
 		slow := r.time(cell, theirs...)
 		g.value, g.detail = slow/fast, fmt.Sprintf(", %s to %s", seconds(fast), seconds(slow))
 	}

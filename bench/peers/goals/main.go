@@ -50,7 +50,7 @@ type goal struct {
 	value, target         float64
 	unit                  string
 	atMost                bool
-	lacksPython           bool // so there is no value
+	lacks                 string // why there is no value, if there is none
 }
 
 func (g goal) String() string {
@@ -60,8 +60,8 @@ func (g goal) String() string {
 	}
 	measured := "**" + round(g.value) + g.unit + "**" + g.detail
 	switch {
-	case g.lacksPython:
-		measured, verdict = "the peer needs Python and its packages", "skipped"
+	case g.lacks != "":
+		measured, verdict = g.lacks, "skipped"
 	case isMissed:
 		verdict = "**missed**"
 	}
