@@ -27,6 +27,9 @@ type levels[L kernel.Level] struct {
 // A slab has up to usualWidth positions, unless that would make more than mostSlabs of them.
 const usualWidth, mostSlabs = 256, 32
 
+// fewSymbols, in a whole set, are read sooner than vector code gets going.
+const fewSymbols = 48
+
 // Measured cycles. A pass of the floors takes about one for each word, with vector code.
 const (
 	cyclesAPass   = 200 // besides
@@ -42,8 +45,9 @@ func newLevels[L kernel.Level](set *impls.Set, similarity *similarity, reach int
 	length := set.Shape().Length
 	l := &levels[L]{count: set.Len(), top: set.Shape().Alphabet - 1, similarity: similarity, reach: reach}
 	l.width = packed.CeilDiv(length, min(packed.CeilDiv(length, usualWidth), mostSlabs))
-	if kernel.HasVectorCode[L]() {
-		l.width = packed.CeilDiv(l.width, kernel.LevelGroup) * kernel.LevelGroup
+	padded := packed.CeilDiv(l.width, kernel.LevelGroup) * kernel.LevelGroup
+	if kernel.HasVectorCode[L](padded) && l.count >= fewSymbols/length {
+		l.width = padded
 	}
 	l.slabs = packed.CeilDiv(length, l.width)
 	bytes := float64(unsafe.Sizeof(L(0))) * float64(l.count) * float64(l.slabs*l.width)
@@ -69,7 +73,7 @@ func newLevels[L kernel.Level](set *impls.Set, similarity *similarity, reach int
 }
 
 func (l *levels[L]) slabCycles() float64 {
-	if kernel.HasVectorCode[L]() {
+	if kernel.HasVectorCode[L](l.width) {
 		return cyclesASlab + cyclesALevel*float64(l.width)/vectorSpeedUp
 	}
 	return cyclesASlab + cyclesALevel*float64(l.width)

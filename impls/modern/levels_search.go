@@ -14,7 +14,7 @@ import (
 type levelSearcher[L kernel.Level] struct {
 	*levels[L]
 	state  impls.Word // filled up with erasures to whole slabs
-	shown  []int      // the slabs in which the state shows something
+	shown  []int      // the slabs to read: of several, those in which the state shows something
 	sums   []uint64
 	floors *floors // nil without a screen
 
@@ -80,7 +80,7 @@ func (s *levelSearcher[L]) start(state impls.Word) {
 	copy(s.state, state)
 	s.bound, s.measured, s.shown = math.MaxInt64, -1, s.shown[:0]
 	for slab := range s.slabs {
-		if kernel.MaxSuccessor(s.part(s.state, slab)) > 0 {
+		if s.slabs == 1 || kernel.MaxSuccessor(s.part(s.state, slab)) > 0 {
 			s.shown = append(s.shown, slab)
 		}
 	}

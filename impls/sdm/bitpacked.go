@@ -35,7 +35,7 @@ func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Bitpacke
 	m := &Bitpacked{codec: packed.NewCodec(set.Shape()), options: o}
 	locations, limbs := o.locations(), m.codec.Limbs
 	counterBytes := counterBytes(float64(set.Len()), float64(locations))
-	bytes := packed.ColumnBytes(locations, limbs) + counterBytes*64*float64(limbs)*float64(locations)
+	bytes := packed.ColumnBytes(locations, limbs) + counterBytes*float64(rowWidth(&m.codec))*float64(locations)
 	if err := impls.NewLimits(options...).Admit("the table of locations", bytes); err != nil {
 		return nil, err
 	}
@@ -49,9 +49,9 @@ func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Bitpacke
 		return row
 	})
 	if counterBytes == shortBytes {
-		m.counters = shortCounters{table: newTable[int16](locations, limbs)}
+		m.counters = shortCounters{table: newTable[int16](locations, &m.codec)}
 	} else {
-		m.counters = longCounters{table: newTable[int32](locations, limbs)}
+		m.counters = longCounters{table: newTable[int32](locations, &m.codec)}
 	}
 	m.used = make([]uint64, limbs)
 	reached := make([]int32, locations)

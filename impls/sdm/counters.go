@@ -5,6 +5,7 @@ import (
 
 	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
+	"github.com/mlam/mlam/impls/internal/packed"
 )
 
 // counters are a row for each location, with a counter for each bit of a packed word.
@@ -36,10 +37,18 @@ func counterBytes(words, locations float64) float64 {
 type table[C int16 | int32] struct {
 	rows  []C
 	width int
+	limbs int
 }
 
-func newTable[C int16 | int32](locations, limbs int) table[C] {
-	return table[C]{rows: make([]C, locations*64*limbs), width: 64 * limbs}
+// rowWidth returns the counters that cover a packed word up to its last bit, in whole vectors.
+func rowWidth(c *packed.Codec) int {
+	const vector = 8
+	whole := c.Limbs - 1
+	return 64*whole + packed.CeilDiv((c.Length-whole*c.PerLimb)*c.Width, vector)*vector
+}
+
+func newTable[C int16 | int32](locations int, c *packed.Codec) table[C] {
+	return table[C]{rows: make([]C, locations*rowWidth(c)), width: rowWidth(c), limbs: c.Limbs}
 }
 
 func (t table[C]) row(location int32) []C { return t.rows[int(location)*t.width:][:t.width] }
@@ -52,9 +61,9 @@ func (t table[C]) write(locations []int32, word []uint64) {
 			values[bit] = C(limb>>bit&1)*2 - 1
 		}
 		for _, location := range locations {
-			row := (*[64]C)(t.row(location)[64*j:])
-			for bit, value := range &values {
-				row[bit] += value
+			row := t.row(location)[64*j:]
+			for bit := range min(len(row), len(values)) {
+				row[bit] += values[bit]
 			}
 		}
 	}
@@ -69,7 +78,7 @@ type shortReader struct {
 }
 
 func (c shortCounters) newReader() reader {
-	return &shortReader{shortCounters: c, sums: heap.Scratch[int32](c.width)}
+	return &shortReader{shortCounters: c, sums: heap.Scratch[int32](64 * c.limbs)}
 }
 
 func (r *shortReader) sum(bit int) int64 { return int64(r.sums[bit]) }
@@ -77,7 +86,7 @@ func (r *shortReader) sum(bit int) int64 { return int64(r.sums[bit]) }
 func (r *shortReader) read(signs []uint64, locations []int32) {
 	clear(r.sums)
 	for _, location := range locations {
-		kernel.AddScaled(r.sums, r.row(location), 1)
+		kernel.AddScaled(r.sums[:r.width], r.row(location), 1)
 	}
 	kernel.AtLeast(signs, r.sums, 0)
 }

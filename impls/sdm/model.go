@@ -61,6 +61,6 @@ func bitpackedCost(o Options, s describe.Size) describe.Cost {
 	return describe.Cost{
 		Store: stepsToSetUpLimb*limbs + stepsToWriteAWord*s.Count*scan,
 		Query: float64(min(o.steps(), usualUpdates)) * scan,
-		Bytes: counterBytes(s.Count, locations) * 64 * limbs,
+		Bytes: counterBytes(s.Count, locations) * locations * s.WordBits(),
 	}
 }

@@ -5,8 +5,10 @@ import "unsafe"
 // A Level is a stored symbol that is read as a number.
 type Level interface{ ~uint8 | ~uint16 }
 
-// HasVectorCode reports whether AddCosts and SumRows run vector code on rows of L.
-func HasVectorCode[L Level]() bool { return useAVX2 && unsafe.Sizeof(L(0)) == 1 }
+// HasVectorCode reports whether AddCosts and SumRows run vector code on rows of so many L.
+func HasVectorCode[L Level](width int) bool {
+	return useAVX2 && unsafe.Sizeof(L(0)) == 1 && width%LevelGroup == 0
+}
 
 // A Metric is what a level s costs against a symbol t of a state. Both lie between 0 and top.
 type Metric uint8
@@ -20,7 +22,7 @@ const (
 
 // The layout of the rows that AddCosts and SumRows read.
 const (
-	LevelGroup = 16      // the width of a row is a multiple of this, if its levels have vector code
+	LevelGroup = 16      // levels that vector code takes at a time
 	MaxWidth   = 1 << 15 // of a row, so that the cost of a row of bytes fits 32 bits
 	RowGroup   = 4       // rows that AddCosts measures at a time
 )
@@ -31,7 +33,7 @@ const erased = 0xFFFF
 // the end of both slices to a multiple of RowGroup, so their capacity must reach that far, with valid ranks.
 func AddCosts[L Level, S ~uint16](metric Metric, costs []int64, ranks []int32, rows []L, state []S, top int) {
 	switch {
-	case !HasVectorCode[L]():
+	case !HasVectorCode[L](len(state)):
 		addCosts(metric, costs, ranks, rows, state, top)
 	case metric == Squared:
 		addSquaredAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
@@ -76,7 +78,7 @@ func shownMask[S ~uint16](symbol S) int64 { return (int64(symbol) - erased) >> 6
 
 // SumRows adds to sums each row ranks[i], times weights[i]. Rows are as wide as sums.
 func SumRows[L Level](sums []uint64, ranks []int32, weights []uint32, rows []L) {
-	if HasVectorCode[L]() {
+	if HasVectorCode[L](len(sums)) {
 		sumRowsAVX2(sums, ranks, weights[:len(ranks)], plainBytes(rows))
 		return
 	}
