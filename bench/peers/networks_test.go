@@ -28,9 +28,9 @@ var fashion = workload.Source{
 	},
 }
 
-// raceBatch times bitpacked and some scripts on batches of a size.
-func raceBatch(b *testing.B, model string, set workload.Source, q workload.Query, size int, scripts ...script) {
-	w := workload.Workload{Model: model, Set: set, Queries: one(q), Batch: size}
+// raceBatch times bitpacked and some scripts on batches.
+func raceBatch(b *testing.B, model string, set workload.Source, q workload.Query, scripts ...script) {
+	w := workload.Workload{Model: model, Set: set, Queries: one(q), Batch: 1024}
 	suite("bitpacked", nil, w).Batch(b)
 	for _, s := range scripts {
 		s.race(b, w)
@@ -39,15 +39,15 @@ func raceBatch(b *testing.B, model string, set workload.Source, q workload.Query
 
 func raceModern(b *testing.B) {
 	grey, half := workload.Uniform(256, 256, 1000), workload.Erase(128)
-	raceBatch(b, "modern", grey, half, 1024, script{name: "numpy-l2", exact: true})
-	raceBatch(b, "modern:similarity=dot", grey, half, 1024, script{name: "numpy-dot", exact: true})
-	raceBatch(b, "modern:similarity=l1", grey, half, 1024, script{name: "numpy-l1", exact: true})
-	raceBatch(b, "modern", workload.Uniform(2, 256, 10_000), workload.Flip(26), 1024, script{name: "numpy-l2", exact: true})
+	raceBatch(b, "modern", grey, half, script{name: "numpy-l2", exact: true})
+	raceBatch(b, "modern:similarity=dot", grey, half, script{name: "numpy-dot", exact: true})
+	raceBatch(b, "modern:similarity=l1", grey, half, script{name: "numpy-l1", exact: true})
+	raceBatch(b, "modern", workload.Uniform(2, 256, 10_000), workload.Flip(26), script{name: "numpy-l2", exact: true})
 	// Where images blend, float32 can round a grey level the other way.
-	raceBatch(b, "modern", fashion, workload.Through("mask:50%"), 1024, script{name: "numpy-l2"})
+	raceBatch(b, "modern", fashion, workload.Through("mask:50%"), script{name: "numpy-l2"})
 }
 
 func raceSDM(b *testing.B) {
-	raceBatch(b, "sdm", workload.Uniform(2, 256, 50), workload.Flip(20), 1024,
+	raceBatch(b, "sdm", workload.Uniform(2, 256, 50), workload.Flip(20),
 		script{name: "numpy-product", exact: true}, script{name: "numpy-gather", exact: true})
 }

@@ -85,7 +85,8 @@ func (r *results) modernAndSDMGoals() []goal {
 		batched("the same, `similarity=l1`", "modern:similarity=l1"+grey, "numpy-l1"),
 		batched("`modern`, 256 bits, m=10,000, 26 flips, batched", "modern/set=uniform/A=2/n=256/m=10000/q=flip26", "numpy-l2"),
 		r.fashionGoal(),
-		batched("`sdm` `bitpacked`, 256 bits, m=50, 20 flips, batched", "sdm/set=uniform/A=2/n=256/m=50/q=flip20", "numpy-product", "numpy-gather"),
+		batched("`sdm` `bitpacked`, 256 bits, m=50, 20 flips, batched", "sdm/set=uniform/A=2/n=256/m=50/q=flip20",
+			"numpy-product", "numpy-gather"),
 	}
 }
 
