@@ -197,7 +197,7 @@ def modern(words, alphabet, similarity):
     squares = x * x / -2
     biased = np.hstack([np.zeros((len(x), 1), F), x])  # column 0 takes a bias for each word
     both = np.hstack([x, squares])
-    lengths, room, lower = squares.sum(axis=1), {}, np.empty_like(x)
+    lengths, lower = squares.sum(axis=1), np.empty_like(x)
 
     def scores_of(s, out):
         shown = s != 0
@@ -216,9 +216,7 @@ def modern(words, alphabet, similarity):
         return np.matmul(np.hstack([np.ones((len(s), 1), F), s[:, :end]]), biased[:, :end + 1].T, out=out)
 
     def step(s):
-        if len(room.get("scores", ())) < len(s):
-            room["scores"] = np.empty((len(s), len(x)), F)
-        scores = scores_of(s, room["scores"][:len(s)])
+        scores = scores_of(s, room("scores", max(len(s), 1024), len(x))[:len(s)])
         best = scores.argmax(axis=1)
         highest = scores[np.arange(len(s)), best]
         rows, ranks = np.divmod(np.flatnonzero(scores >= (highest - F(25 * np.log(2) * top * top))[:, None]), len(x))
