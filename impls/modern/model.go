@@ -22,8 +22,9 @@ var Model = describe.Model[Options]{
 		{Name: "bitpacked", Build: describe.Typed(NewBitpacked), Cost: bitpackedCost},
 		{Name: "parallel", Build: NewParallel, Cost: parallel.Cost(bitpackedCost)},
 	},
-	Bits:   func(_ Options, s describe.Size, _ float64) float64 { return s.Count * s.WordBits() },
-	Traits: func(Options) describe.Traits { return describe.Traits{Corrects: true} },
+	Bits:    func(_ Options, s describe.Size, _ float64) float64 { return s.Count * s.WordBits() },
+	Neurons: func(_ Options, s describe.Size) float64 { return s.Length },
+	Traits:  func(Options) describe.Traits { return describe.Traits{Corrects: true} },
 }
 
 func similarityNames(prefix string) (names []string) {

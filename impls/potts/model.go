@@ -38,7 +38,8 @@ func (l Layout) model(name string) describe.Model[Options] {
 			{Name: "bitpacked", Build: inLayout(l, NewBitpacked), Cost: l.bitpackedCost},
 			{Name: "parallel", Build: inLayout(l, NewParallel), Cost: parallel.Cost(l.bitpackedCost)},
 		},
-		Bits: l.bits,
+		Bits:    l.bits,
+		Neurons: func(_ Options, s describe.Size) float64 { return l.neurons(s) },
 
 		// A sparse network turns a 0 into a 1 even if it is clamped.
 		Traits: func(o Options) describe.Traits {

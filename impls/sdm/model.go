@@ -24,8 +24,9 @@ var Model = describe.Model[Options]{
 		{Name: "bitpacked", Build: describe.Typed(NewBitpacked), Cost: bitpackedCost},
 		{Name: "parallel", Build: NewParallel, Cost: parallel.Cost(bitpackedCost)},
 	},
-	Bits:   modelBits,
-	Traits: func(Options) describe.Traits { return describe.Traits{Corrects: true} },
+	Bits:    modelBits,
+	Neurons: func(_ Options, s describe.Size) float64 { return s.WordBits() },
+	Traits:  func(Options) describe.Traits { return describe.Traits{Corrects: true} },
 }
 
 // modelBits counts the counters, each between -m and m. The addresses follow from the seed.
