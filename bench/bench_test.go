@@ -7,6 +7,8 @@ import (
 	"os"
 	"testing"
 
+	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/impls/external"
 )
@@ -44,6 +46,10 @@ func programSuite(b *testing.B, command, model string) Suite {
 	program := &external.Program{Command: command, Dir: ".."}
 	b.Cleanup(program.Close)
 	guest := Guest{Model: parsed.String(), Name: "exec", Build: program.Builder(context.Background())}
+	// This starts the process, off the clock of any Store row.
+	if _, err := guest.Build(fixtures.Glyphs()); err != nil && !impls.IsRefusal(err) {
+		b.Fatal(err)
+	}
 	return Suite{Workloads: matrix, Guests: []Guest{guest}}
 }
 

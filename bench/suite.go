@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/mlam/mlam/bench/workload"
 	"github.com/mlam/mlam/impls"
@@ -25,6 +26,10 @@ type Guest struct {
 	Model, Name string
 	Build       impls.Builder
 	Exact       bool // it must answer as the reference does; otherwise its wrong answers are only counted
+
+	// MinTime is how long a sample of an impls.SelfTimer is at least, by its own times. The
+	// journey of the queries can use up -benchtime in one batch, which is too few to time.
+	MinTime time.Duration
 }
 
 // Retrieve times one query an op, and reports wrong-answers.
@@ -124,9 +129,19 @@ func (l *queryList) timeRetrieve(b *testing.B, s *subject) error {
 		return err
 	}
 	l.total.Do(func() { printTotal(b, l.checkedCount()) })
-	memory, queries, next := s.memory, l.queries, 0
+	if isSelfTimer(s.memory) {
+		_, err = l.loopSelfTimed(b, s, 1)
+	} else {
+		err = l.loopSingly(b, s.memory)
+	}
+	b.ReportMetric(float64(wrong), "wrong-answers")
+	return err
+}
+
+func (l *queryList) loopSingly(b *testing.B, memory impls.Memory) error {
+	queries, next := l.queries, 0
 	dst := make(impls.Word, l.Set.Shape.Length)
-	watch := impls.StartStopwatch(memory)
+	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := memory.Retrieve(dst, queries[next]); err != nil {
 			return err
@@ -136,60 +151,43 @@ func (l *queryList) timeRetrieve(b *testing.B, s *subject) error {
 			next = 0
 		}
 	}
-	s.reportTime(b, watch)
-	b.ReportMetric(float64(wrong), "wrong-answers")
 	return nil
 }
 
-// reportTime returns the nanoseconds of an op, and reports them if they are by the memory's own clock.
-func (s *subject) reportTime(b *testing.B, watch impls.Stopwatch) float64 {
-	elapsed, clock := watch.Elapsed()
-	if clock == impls.WallClock {
-		elapsed = b.Elapsed()
-	}
-	each := float64(elapsed.Nanoseconds()) / float64(b.N)
-	if clock == impls.OwnClock {
-		b.ReportMetric(each, "ns/op")
-	}
-	s.reportClock(b, s.memory, clock)
-	return each
-}
-
-// reportClock says once which clock timed a memory that may have its own. The allocations
-// of such a memory are elsewhere, so they are reported only for the others.
-func (s *subject) reportClock(b *testing.B, memory impls.Memory, clock impls.Clock) {
-	if _, ok := memory.(impls.SelfTimer); !ok {
-		b.ReportAllocs()
-		return
-	}
-	if s.lastRow != b.Name() {
-		s.lastRow = b.Name()
-		printClock(b, clock)
-	}
-}
-
 func (l *queryList) timeBatch(b *testing.B, s *subject) error {
-	wrong, err := l.verify(s, impls.RetrieveAll)
-	if err != nil {
+	if _, err := l.verify(s, impls.RetrieveAll); err != nil {
 		return err
 	}
-	size, next := l.Batch, 0
-	dst := impls.NewWords(size, l.Set.Shape.Length)
-	watch := impls.StartStopwatch(s.memory)
+	loop := l.loopBatches
+	if isSelfTimer(s.memory) {
+		loop = l.loopSelfTimed
+	}
+	each, err := loop(b, s, l.Batch)
+	b.ReportMetric(each/float64(l.Batch), "ns/query")
+	if err != nil || s.Exact {
+		return err
+	}
+	l.total.Do(func() { printTotal(b, l.Batch) })
+	answers := impls.NewWords(l.Batch, l.Set.Shape.Length)
+	_, err = impls.RetrieveAll(b.Context(), s.memory, answers, l.queries[:l.Batch])
+	b.ReportMetric(float64(l.countWrong(answers)), "wrong-answers")
+	return err
+}
+
+// loopBatches returns the nanoseconds of an op.
+func (l *queryList) loopBatches(b *testing.B, s *subject, size int) (float64, error) {
+	dst, next := impls.NewWords(size, l.Set.Shape.Length), 0
+	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := impls.RetrieveAll(b.Context(), s.memory, dst, l.queries[next:next+size]); err != nil {
-			return err
+			return 0, err
 		}
 		next += size
 		if next+size > len(l.queries) {
 			next = 0
 		}
 	}
-	b.ReportMetric(s.reportTime(b, watch)/float64(size), "ns/query")
-	if !s.Exact {
-		b.ReportMetric(float64(wrong), "wrong-answers")
-	}
-	return nil
+	return float64(b.Elapsed().Nanoseconds()) / float64(b.N), nil
 }
 
 func (f *fixture) timeStore(b *testing.B, s *subject) error {
@@ -205,7 +203,11 @@ func (f *fixture) timeStore(b *testing.B, s *subject) error {
 			return err
 		}
 	}
-	s.reportClock(b, memory, impls.WallClock)
+	if isSelfTimer(memory) {
+		s.printClockOnce(b, impls.WallClock)
+	} else {
+		b.ReportAllocs()
+	}
 	b.ReportMetric(float64(memory.Bytes())/float64(set.Len()), "bytes/word")
 	return nil
 }

@@ -84,14 +84,20 @@ func (l *queryList) verify(s *subject, answer answerer) (wrong int, err error) {
 			return 0, err
 		}
 	}
-	for i, word := range got.words {
+	wrong = l.countWrong(got.words)
+	l.wrong[s] = wrong
+	runtime.GC() // so that the garbage of setting up is not collected on the clock
+	return wrong, nil
+}
+
+// countWrong counts the answers to the first queries that are not the word sent.
+func (l *queryList) countWrong(answers []impls.Word) (wrong int) {
+	for i, word := range answers {
 		if !slices.Equal(word, l.wanted[i]) {
 			wrong++
 		}
 	}
-	l.wrong[s] = wrong
-	runtime.GC() // so that the garbage of setting up is not collected on the clock
-	return wrong, nil
+	return wrong
 }
 
 func (l *queryList) ask(s *subject, answer answerer) (*answers, error) {

@@ -1,47 +1,38 @@
 package impls
 
-import "time"
-
-// A SelfTimer is a memory that times its own retrievals, as one in another process
-// must if the journey of the queries is not to count. Read it through a [Stopwatch].
-type SelfTimer interface {
-	// OwnTime returns the time of all retrievals so far, and whether every one of them was timed.
-	OwnTime() (total time.Duration, ok bool)
-}
+import (
+	"context"
+	"time"
+)
 
 // A Clock says who took a time.
 type Clock string
 
 // The clocks.
 const (
-	WallClock Clock = "wall" // the caller, around its calls
-	OwnClock  Clock = "own"  // the memory, as a SelfTimer
+	WallClock Clock = "wall" // the caller, around the call
+	OwnClock  Clock = "own"  // the memory, around its work
 )
 
-// A Stopwatch times the retrievals of one memory, by the memory's own clock if it has one.
-type Stopwatch struct {
-	timer    SelfTimer // may be nil
-	ownStart time.Duration
-	start    time.Time
+// A Timing is how long a batch took, and by which clock.
+type Timing struct {
+	Elapsed time.Duration
+	Clock   Clock
 }
 
-// StartStopwatch starts to time m, which nobody else may be using.
-func StartStopwatch(m Memory) Stopwatch {
-	var s Stopwatch
+// A SelfTimer is a memory that times its own batches, as one in another process must
+// if the journey of the queries is not to count. Call it through [RetrieveTimed].
+type SelfTimer interface {
+	// RetrieveTimed is [Batcher.RetrieveBatch] with its time.
+	RetrieveTimed(ctx context.Context, dst, queries []Word, outcomes []Outcome) (Timing, error)
+}
+
+// RetrieveTimed is [RetrieveInto] with its time, which is the memory's own if it has one.
+func RetrieveTimed(ctx context.Context, m Memory, dst, queries []Word, outcomes []Outcome) (Timing, error) {
 	if timer, ok := m.(SelfTimer); ok {
-		s.timer = timer
-		s.ownStart, _ = timer.OwnTime()
+		return timer.RetrieveTimed(ctx, dst, queries, outcomes)
 	}
-	s.start = time.Now()
-	return s
-}
-
-// Elapsed returns the time since the start, and the clock that it is by.
-func (s Stopwatch) Elapsed() (time.Duration, Clock) {
-	if s.timer != nil {
-		if total, ok := s.timer.OwnTime(); ok {
-			return total - s.ownStart, OwnClock
-		}
-	}
-	return time.Since(s.start), WallClock
+	start := time.Now()
+	err := RetrieveInto(ctx, m, dst, queries, outcomes)
+	return Timing{Elapsed: time.Since(start), Clock: WallClock}, err
 }

@@ -117,3 +117,9 @@ func GuessesOutcomes(m Memory) bool {
 	guesser, ok := m.(OutcomeGuesser)
 	return ok && guesser.GuessesOutcomes()
 }
+
+// A ModelSizer is a memory that knows the size of its model by formula, though the catalog may not.
+type ModelSizer interface {
+	// ModelBits returns that size, or 0 if it is not known.
+	ModelBits() float64
+}

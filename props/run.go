@@ -26,7 +26,7 @@ type search struct {
 	drawn     int
 	judged    int
 	refusal   error             // why the last declined set was declined
-	skip      error             // the last reason that the law gave to Skip
+	skip      string            // the last reason that the law gave to Skip
 	unjudged  error             // why the last case that ended in any other way was not judged
 	oversized *oversizedError   // the least of the cases passed over for their size
 	known     map[Spec]*failure // failures are remembered, as a race may not recur
@@ -76,8 +76,8 @@ func (s *search) verdict(seed string) (Verdict, error) {
 		return Verdict{Cases: s.judged, Failure: l.formatFailure(s.smallest), Hung: s.impl.hung, seed: seed}, nil
 	case s.judged > 0:
 		return Verdict{Cases: s.judged}, nil
-	case s.skip != nil:
-		return Verdict{Skipped: s.skip.Error()}, nil
+	case s.skip != "":
+		return Verdict{Skipped: s.skip}, nil
 	case s.drawn == 0 && !l.Sets.onlyFixed:
 		return Verdict{}, fmt.Errorf("%s ran no case: none was drawn, as RAPID_CHECKS (-rapid.checks) is %s. Set it to 1 or more, "+
 			"or to 5 or more with -short, which divides it by 5", l.Name, flag.Lookup("rapid.checks").Value)
@@ -153,7 +153,7 @@ func (s *search) record(r result) {
 	s.refusal = cmp.Or(r.refusal, s.refusal)
 	s.unjudged = cmp.Or(r.unjudged, s.unjudged)
 	if skip, ok := errors.AsType[skipError](r.unjudged); ok {
-		s.skip = skip
+		s.skip = skip.Error()
 	}
 	oversized, ok := errors.AsType[*oversizedError](r.unjudged)
 	if ok && (s.oversized == nil || oversized.bytes < s.oversized.bytes) {

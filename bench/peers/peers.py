@@ -16,6 +16,7 @@ os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 import numpy as np
 
 ERASED = -1
+KEPT_BATCHES, WARM_UP_SECONDS = 8, 0.03
 F = np.float32
 BLOCK = 64  # queries whose fields are summed together
 
@@ -307,14 +308,24 @@ def describe(peer):
     return f"NumPy {np.__version__}, {blas.openblas_get_config().decode()}"
 
 
+def warm_up(answer, batches):
+    """Answers earlier batches again, so that the next is timed as in a steady run and not just after reading JSON."""
+    start = time.perf_counter()
+    for batch in batches:
+        if time.perf_counter() - start < WARM_UP_SECONDS:
+            answer(batch)
+
+
 def serve(peer):
     for line in sys.stdin:
         request = json.loads(line)
         if request["op"] == "store":
             encode, answer, decode = PEERS[peer](np.array(request["words"], np.int32), request["alphabet"])
-            reply = {}
+            earlier, reply = [], {}
         else:
             queries = encode(np.array(request["queries"], np.int32))
+            warm_up(answer, earlier)
+            earlier = [queries] + earlier[:KEPT_BATCHES]
             start = time.perf_counter()
             states = answer(queries)
             seconds = time.perf_counter() - start

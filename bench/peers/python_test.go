@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/mlam/mlam/bench"
 	"github.com/mlam/mlam/bench/workload"
@@ -21,10 +23,15 @@ type script struct {
 	exact bool
 }
 
+const leastSample = 100 * time.Millisecond
+
 var python = cmp.Or(os.Getenv("MLAM_PYTHON"), "/usr/bin/python3")
 
 // race adds the script's Batch row, which is timed by the script's own clock.
 func (s script) race(b *testing.B, w workload.Workload) {
+	// Otherwise glibc hands NumPy's temporary arrays back to the system, and the peer pays for their pages at every step.
+	b.Setenv("MALLOC_TRIM_THRESHOLD_", strconv.Itoa(1<<30))
+	b.Setenv("MALLOC_MMAP_THRESHOLD_", strconv.Itoa(32<<20))
 	program := &external.Program{Command: fmt.Sprintf(`"%s" peers.py %s`, python, s.name)}
 	defer program.Close()
 	printVersion := sync.OnceValue(s.printVersion)
@@ -34,7 +41,8 @@ func (s script) race(b *testing.B, w workload.Workload) {
 		}
 		return program.Builder(b.Context())(set)
 	}
-	suite("", []bench.Guest{{Model: w.Model, Name: s.name, Build: build, Exact: s.exact}}, w).Batch(b)
+	guest := bench.Guest{Model: w.Model, Name: s.name, Build: build, Exact: s.exact, MinTime: leastSample}
+	suite("", []bench.Guest{guest}, w).Batch(b)
 }
 
 // printVersion returns a refusal, which skips the row, if the peer is not installed.

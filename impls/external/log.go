@@ -32,11 +32,11 @@ func (t *tail) String() string {
 		return ""
 	}
 	lines := strings.Split(text, "\n")
-	message := "\nthe end of its stderr and log lines:"
-	for _, line := range lines[max(0, len(lines)-keptLines):] {
-		message += "\n    " + printable(line)
+	lines = lines[max(0, len(lines)-keptLines):]
+	for i, line := range lines {
+		lines[i] = printable(line)
 	}
-	return message
+	return "\nthe end of its stderr and log lines:\n    " + strings.Join(lines, "\n    ")
 }
 
 // excerpt returns as much of the start of a line as suits an error message.

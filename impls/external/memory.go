@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/mlam/mlam/impls"
@@ -16,11 +17,7 @@ type memory struct {
 	lifetime context.Context // of its builder
 	set      *impls.Set
 	size     storeReply
-
-	ownTime time.Duration
-	timed   bool // some reply had seconds
-	untimed bool // some reply had none
-	guessed bool // some reply had no outcomes
+	guessed  atomic.Bool // some reply had no outcomes
 }
 
 func (m *memory) store(ctx context.Context) (reply storeReply, err error) {
@@ -44,7 +41,7 @@ func (m *memory) store(ctx context.Context) (reply storeReply, err error) {
 // Bytes returns what the program says that it holds, or 0 if it does not say.
 func (m *memory) Bytes() int { return int(m.size.Bytes) }
 
-// ModelBits returns the size of the model by formula, or 0 if the program does not give it.
+// ModelBits implements [impls.ModelSizer].
 func (m *memory) ModelBits() float64 { return m.size.ModelBits }
 
 // Retrieve implements [impls.Memory], as a batch of one.
@@ -57,58 +54,59 @@ func (m *memory) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	return outcome[0], err
 }
 
-// RetrieveBatch implements [impls.Batcher], as one request.
+// RetrieveBatch implements [impls.Batcher].
 func (m *memory) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
+	_, err := m.RetrieveTimed(ctx, dst, queries, outcomes)
+	return err
+}
+
+// RetrieveTimed implements [impls.SelfTimer], as one request. If the reply has no
+// seconds, the time is that of the request alone, without the wait for its turn.
+func (m *memory) RetrieveTimed(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) (impls.Timing, error) {
 	for i, query := range queries {
 		if err := m.set.Shape().CheckQuery(dst[i], query); err != nil {
-			return &impls.QueryError{Index: i, Err: err}
+			return impls.Timing{}, &impls.QueryError{Index: i, Err: err}
 		}
 	}
 	if len(queries) == 0 {
-		return nil
+		return impls.Timing{Clock: impls.WallClock}, nil
 	}
-	reply, err := m.retrieve(ctx, queries)
+	reply, elapsed, err := m.retrieve(ctx, queries)
 	if err != nil {
-		return err
+		return impls.Timing{}, err
 	}
 	for i, symbols := range reply.Answers {
 		answer := wordOf(symbols)
 		if reply.Outcomes == nil {
+			m.guessed.Store(true)
 			outcomes[i] = guessOutcome(queries[i], answer)
 		} else {
 			outcomes[i] = impls.Outcome(reply.Outcomes[i])
 		}
 		copy(dst[i], answer)
 	}
-	return nil
+	if reply.Seconds == nil {
+		return impls.Timing{Elapsed: elapsed, Clock: impls.WallClock}, nil
+	}
+	return impls.Timing{Elapsed: time.Duration(*reply.Seconds * float64(time.Second)), Clock: impls.OwnClock}, nil
 }
 
-func (m *memory) retrieve(ctx context.Context, queries []impls.Word) (reply retrieveReply, err error) {
+func (m *memory) retrieve(ctx context.Context, queries []impls.Word) (reply retrieveReply, elapsed time.Duration, err error) {
 	m.program.mu.Lock()
 	defer m.program.mu.Unlock()
 	if m.program.held != m {
 		if _, err := m.store(ctx); err != nil {
-			return reply, err
+			return reply, 0, err
 		}
 	}
-	shape := m.set.Shape()
+	shape, start := m.set.Shape(), time.Now()
 	err = m.program.call(ctx, m.lifetime, request{
 		op:       "retrieve",
 		write:    func(w io.Writer) error { return writeRetrieve(w, queries) },
 		maxReply: maxAnswerBytes(shape, len(queries)),
 		read:     func(line []byte) error { return reply.read(line, shape, len(queries)) },
 	})
-	if err != nil {
-		return reply, err
-	}
-	m.guessed = m.guessed || reply.Outcomes == nil
-	if reply.Seconds == nil {
-		m.untimed = true
-		return reply, nil
-	}
-	m.timed = true
-	m.ownTime += time.Duration(*reply.Seconds * float64(time.Second))
-	return reply, nil
+	return reply, time.Since(start), err
 }
 
 func guessOutcome(query, answer impls.Word) impls.Outcome {
@@ -122,15 +120,4 @@ func guessOutcome(query, answer impls.Word) impls.Outcome {
 }
 
 // GuessesOutcomes implements [impls.OutcomeGuesser].
-func (m *memory) GuessesOutcomes() bool {
-	m.program.mu.Lock()
-	defer m.program.mu.Unlock()
-	return m.guessed
-}
-
-// OwnTime implements [impls.SelfTimer].
-func (m *memory) OwnTime() (time.Duration, bool) {
-	m.program.mu.Lock()
-	defer m.program.mu.Unlock()
-	return m.ownTime, m.timed && !m.untimed
-}
+func (m *memory) GuessesOutcomes() bool { return m.guessed.Load() }

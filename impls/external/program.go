@@ -30,7 +30,7 @@ type Program struct {
 	Dir     string        // where it runs; empty for the current folder
 	Timeout time.Duration // for one request and its reply
 
-	mu      sync.Mutex // guards the fields below, and those of each memory that change
+	mu      sync.Mutex // guards the fields below
 	process *process   // nil if none is running
 	held    *memory    // whose set the process has, or nil
 }

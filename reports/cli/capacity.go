@@ -30,6 +30,7 @@ func newCapacity() *cobra.Command {
   mlam capacity --words english --length 8 --erased 2 --model ml --model gbnn`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer f.exec.close()
 			searches, err := f.searches(cmd)
 			if err != nil {
 				return err

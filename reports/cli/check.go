@@ -19,11 +19,11 @@ import (
 
 type checkFlags struct {
 	model, impl string
-	programFlags
-	laws      []string
-	exactTies bool
-	seed      uint64
-	cases     int
+	exec        programFlags
+	laws        []string
+	exactTies   bool
+	seed        uint64
+	cases       int
 }
 
 func newCheck() *cobra.Command {
@@ -40,7 +40,7 @@ Exit 0 is that no law is broken, 1 that some law is, and 2 that the laws could n
   mlam check --model ml --impl index --law HeaviestWins --cases 1000`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := cmp.Or(requireFlags(cmd, "model"), f.validate()); err != nil {
+			if err := cmp.Or(requireFlags(cmd, "model"), f.validate(), f.exec.open()); err != nil {
 				return err
 			}
 			return f.run(cmd)
@@ -50,7 +50,7 @@ Exit 0 is that no law is broken, 1 that some law is, and 2 that the laws could n
 	flags.SortFlags = false
 	flags.StringVar(&f.model, "model", "", "the model, such as hopfield:rule=storkey; with --exec, any gives the laws of every memory")
 	flags.StringVar(&f.impl, "impl", "", "the implementation to check (default "+catalog.Reference+")")
-	f.add(cmd, usualTimeout)
+	f.exec.register(cmd, usualTimeout)
 	flags.StringSliceVar(&f.laws, "law", nil, "run only these laws")
 	flags.BoolVar(&f.exactTies, "exact-ties", false, "a program must also break ties as "+catalog.Reference+" does")
 	flags.Uint64Var(&f.seed, "seed", 1, "fixes the cases")
@@ -60,13 +60,13 @@ Exit 0 is that no law is broken, 1 that some law is, and 2 that the laws could n
 
 func (f *checkFlags) validate() error {
 	switch {
-	case len(f.commands) > 1, len(f.commands) == 1 && f.impl != "":
+	case len(f.exec.commands) > 1, len(f.exec.commands) == 1 && f.impl != "":
 		return errors.New("it checks one memory: give one --exec, or --impl")
 	case f.seed == 0:
 		return errors.New("--seed is 0, want 1 or more")
 	case f.cases < 1:
 		return fmt.Errorf("--cases is %d, want 1 or more", f.cases)
-	case f.model == props.AnyModel && len(f.commands) == 1:
+	case f.model == props.AnyModel && len(f.exec.commands) == 1:
 		return nil
 	}
 	_, err := catalog.Parse(f.model)
@@ -81,14 +81,11 @@ type checked struct {
 }
 
 func (f *checkFlags) run(cmd *cobra.Command) error {
-	programs, closeAll, err := f.programs()
-	if err != nil {
-		return err
-	}
-	defer closeAll()
+	defer f.exec.close()
 	var memory checked
-	if len(programs) == 1 {
-		memory, err = f.program(cmd, programs[0])
+	var err error
+	if len(f.exec.programs) == 1 {
+		memory, err = f.program(cmd, f.exec.programs[0])
 	} else {
 		memory, err = f.implementation()
 	}
@@ -117,7 +114,7 @@ func (f *checkFlags) program(cmd *cobra.Command, program *external.Program) (che
 	const repliesInACase = 100 // the program's own timeout comes first, and names the cause
 	memory := checked{
 		build:   program.Builder(cmd.Context()),
-		options: []props.Option{props.IsProgram(), props.Timeout(max(f.timeout, repliesInACase*f.timeout))},
+		options: []props.Option{props.IsProgram(), props.Timeout(max(program.Timeout, repliesInACase*program.Timeout))},
 		restart: program.Close,
 	}
 	if f.exactTies {
@@ -164,7 +161,8 @@ func (f *checkFlags) judge(cmd *cobra.Command, laws []props.Law, memory checked)
 	hung := false
 	for i, law := range laws {
 		bar.show(law.Name, i, len(laws))
-		verdict, err := props.Verdict{Skipped: "the memory hung in an earlier law"}, error(nil)
+		var err error
+		verdict := props.Verdict{Skipped: "the memory hung in an earlier law"}
 		if !hung {
 			memory.restart()
 			verdict, err = law.Judge(memory.build, f.seed, f.cases)

@@ -64,7 +64,7 @@ func (f *checkFlags) replayCommand(cmd *cobra.Command, law props.Law) string {
 			words = append(words, "--"+name+"="+shellQuote(flag.Value.String()))
 		}
 	}
-	for _, command := range f.commands {
+	for _, command := range f.exec.commands {
 		words = append(words, "--exec="+shellQuote(command))
 	}
 	return strings.Join(append(words, "--law="+shellQuote(law.Name)), " ")

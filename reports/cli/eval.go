@@ -33,6 +33,7 @@ parameters, so a sweep can be split over machines and its --json lines concatena
   mlam eval --set sparse:8 --length 256 --count 100,1000 --channel drop:4 --model nearest`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer f.exec.close()
 			sweeps, err := f.checkedSweeps(cmd)
 			if err != nil {
 				return err

@@ -9,6 +9,7 @@ import (
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/external"
 	"github.com/mlam/mlam/reports/eval"
 	"github.com/mlam/mlam/reports/eval/record"
 	"github.com/mlam/mlam/reports/internal/shared/figure"
@@ -24,6 +25,7 @@ type experimentFlags struct {
 	channels        []string
 
 	models, impls []string
+	exec          programFlags
 	memory        byteSize
 	seed          uint64
 
@@ -44,6 +46,7 @@ func (f *experimentFlags) register(cmd *cobra.Command) {
 		"a `channel` such as noise:0.05, drop:4, mask:50%, blank:50%, block:8x8 or unseen, or several joined by +; may be repeated")
 	flags.StringArrayVar(&f.models, "model", nil, "a `model` as name[:key=value,...]; may be repeated (default: each model)")
 	flags.StringSliceVar(&f.impls, "impl", nil, "an implementation's `name`; may be repeated (default: the quickest that fits --memory)")
+	f.exec.register(cmd, external.DefaultTimeout)
 	flags.Uint64Var(&f.seed, "seed", 0, "fixes the sets and the queries")
 	flags.Var(&f.memory, "memory", "the most that one memory may hold")
 	flags.StringVar(&f.out, "out", "", "also write the tables, as CSV, Markdown and LaTeX, and the figures to this `folder`")
@@ -67,7 +70,14 @@ func (f *experimentFlags) sweeps(cmd *cobra.Command, whole bool) ([]eval.Sweep, 
 	if err != nil {
 		return nil, err
 	}
-	base := eval.Sweep{Channels: channels, Contenders: f.contenders(), Seed: f.seed, Options: []impls.Option{impls.Budget(int64(f.memory))}}
+	programs, err := f.exec.contenders(cmd.Context())
+	if err != nil {
+		return nil, err
+	}
+	base := eval.Sweep{
+		Channels: channels, Contenders: append(f.contenders(), programs...),
+		Seed: f.seed, Options: []impls.Option{impls.Budget(int64(f.memory))},
+	}
 	if err := checkRows(len(f.kinds), len(f.alphabets), len(f.lengths), len(channels), len(base.Contenders)); err != nil {
 		return nil, err
 	}

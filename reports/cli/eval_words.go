@@ -51,7 +51,7 @@ func (f *experimentFlags) sweepsOfFile(cmd *cobra.Command, base eval.Sweep, whol
 		return nil, errors.New("--alphabet and --set describe random words, so they cannot go with --words")
 	}
 	var memories []footprint.Memory
-	if whole {
+	if whole && f.exec.commands == nil { // nobody knows beforehand what a program can hold
 		for _, c := range base.Contenders {
 			memories = append(memories, recall.Options{Model: c.Model, Impl: c.Impl}.Memories()...)
 		}

@@ -155,9 +155,9 @@ func (s *searcher) measureCosts(ctx context.Context, estimate *record.Estimate) 
 		return "", cmp.Or(err, measured.refusal)
 	}
 	result := measured.result(p.Shape, p.count)
-	estimate.Bytes, estimate.NanosPerQuery = result.Bytes, result.NanosPerQuery
+	estimate.Bytes, estimate.NanosPerQuery, estimate.Clock = result.Bytes, result.NanosPerQuery, result.Clock
 	entropy := p.entropy()
-	estimate.ModelBits = s.contender.modelBits(p.size(), entropy)
+	estimate.ModelBits = cmp.Or(measured.modelBits, s.contender.modelBits(p.size(), entropy))
 	if entropy.known {
 		estimate.EntropyBits = entropy.bits
 	}

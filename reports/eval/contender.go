@@ -19,7 +19,7 @@ type Contender struct {
 
 	// Build may be called from several goroutines at once. If it fails with
 	// impls.ErrTooLarge or impls.ErrUnsupported, its rows say so and the others still run.
-	// A memory that is an [impls.Batcher] is asked in batches.
+	// A memory that is an [impls.Batcher] is asked in batches, and an [impls.SelfTimer] is timed by its own clock.
 	Build impls.Builder
 }
 

@@ -131,7 +131,7 @@ func (e enumeration) ask(ctx context.Context, queries []impls.Word, sent []int, 
 	if err != nil {
 		return err
 	}
-	block, j := score{nanos: []float64{got.nanosEach}}, newJudge(e.Sample, e.channel)
+	block, j := got.newScore(), newJudge(e.Sample, e.channel)
 	_, scale := math.Frexp(e.Set.Weight(0)) // a power of two keeps the sums finite, and rounds nothing
 	for i, answer := range got.words {
 		judged := j.judge(answer, got.outcomes[i], e.Set.Word(sent[i]))

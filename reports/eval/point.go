@@ -176,6 +176,7 @@ func (p *point) storeAndQuery(ctx context.Context, q querySample, c contender, c
 // query gives a memory every query of a channel or, if that costs too much or its answers vary, the sample of them.
 func (p *point) query(ctx context.Context, q querySample, c contender, b built, channel fixtures.Channel, t *tally) error {
 	bytes, reported := b.memory.Bytes(), 0
+	p.locked(func() { t.noteModelBits(q.index, b.memory) })
 	// progress counts a total of queries as the sample's, and never goes back.
 	progress := func(total float64) func(int) {
 		answered := 0.0

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"io"
 	"math"
 
@@ -57,7 +58,8 @@ func (p *point) rows() (rows Rows) {
 				Channel: channel.String(), Erased: counted.Erased, Flipped: counted.Flipped,
 				Seed: p.Seed, Trials: p.Trials, Sets: p.sets,
 				MLError: p.floors[j].error(), MLMethod: p.floors[j].method,
-				EntropyBits: entropy.bits, EntropyIsBound: entropy.isBound, ModelBits: c.modelBits(p.size(), entropy),
+				EntropyBits: entropy.bits, EntropyIsBound: entropy.isBound,
+				ModelBits: cmp.Or(t.modelBits, c.modelBits(p.size(), entropy)),
 			}
 			if p.Set != nil && p.whole == nil {
 				row.SubsetOf = p.Set.Len()

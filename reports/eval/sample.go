@@ -3,7 +3,6 @@ package eval
 import (
 	"context"
 	"sync"
-	"time"
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
@@ -36,7 +35,7 @@ func (q querySample) ask(ctx context.Context, memory impls.Memory, channel fixtu
 		if err != nil {
 			return err
 		}
-		part, j := score{nanos: []float64{got.nanosEach}}, newJudge(q.Sample, channel)
+		part, j := got.newScore(), newJudge(q.Sample, channel)
 		for i, answer := range got.words {
 			part.count(j.judge(answer, got.outcomes[i], batch.Sent[i]), 1)
 		}
@@ -54,6 +53,12 @@ type answers struct {
 	words     []impls.Word
 	outcomes  []impls.Outcome
 	nanosEach float64
+	clock     impls.Clock
+}
+
+// newScore returns a score that has the time of the answers, and has yet to count them.
+func (a answers) newScore() score {
+	return score{nanos: []float64{a.nanosEach}, wallClock: a.clock == impls.WallClock}
 }
 
 // retrieve does not time the first of several queries, since that may have scratch space to allocate.
@@ -70,8 +75,7 @@ func retrieve(ctx context.Context, memory impls.Memory, queries []impls.Word) (a
 			return answers{}, err
 		}
 	}
-	start := time.Now()
-	err := impls.RetrieveInto(ctx, memory, got.words[untimed:], queries[untimed:], got.outcomes[untimed:])
-	got.nanosEach = float64(time.Since(start)) / float64(len(queries)-untimed)
+	timing, err := impls.RetrieveTimed(ctx, memory, got.words[untimed:], queries[untimed:], got.outcomes[untimed:])
+	got.nanosEach, got.clock = float64(timing.Elapsed)/float64(len(queries)-untimed), timing.Clock
 	return got, err
 }

@@ -54,12 +54,14 @@ func (c *counts[T]) result(shape impls.Shape) *Result {
 // A score counts each answer once, and keeps their times.
 type score struct {
 	counts[int64]
-	nanos []float64 // a query, for each of the first blocks
+	nanos     []float64 // a query, for each of the first blocks
+	wallClock bool      // some block was not timed by the memory itself
 }
 
 func (s *score) add(other score) {
 	const blocksTimed = 1024
 	s.counts.add(other.counts)
+	s.wallClock = s.wallClock || other.wallClock
 	if len(s.nanos) < blocksTimed {
 		s.nanos = append(s.nanos, other.nanos...)
 	}
@@ -67,3 +69,10 @@ func (s *score) add(other score) {
 
 // medianNanos passes over the blocks that another process interrupted.
 func (s *score) medianNanos() float64 { return slices.Sorted(slices.Values(s.nanos))[len(s.nanos)/2] }
+
+func (s *score) clock() impls.Clock {
+	if s.wallClock {
+		return impls.WallClock
+	}
+	return impls.OwnClock
+}

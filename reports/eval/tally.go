@@ -17,6 +17,8 @@ type tally struct {
 
 	enumerated *counts[float64] // nil if the queries were a sample
 
+	modelBits float64 // as the memory of the first set gave them, or 0
+
 	impl       string // that held the first set, or else that refused
 	refusal    error  // of the first set that was refused
 	refusedSet int
@@ -39,6 +41,12 @@ func (t *tally) addEnumerated(all weightedScore, impl string, bytes int) {
 	t.enumerated = &all.weighted
 }
 
+func (t *tally) noteModelBits(index int, memory impls.Memory) {
+	if sizer, ok := memory.(impls.ModelSizer); ok && index == 0 {
+		t.modelBits = sizer.ModelBits()
+	}
+}
+
 func (t *tally) refuse(index int, by built) {
 	if t.refusal == nil || index < t.refusedSet {
 		t.impl, t.refusal, t.refusedSet = by.name, by.refusal, index
@@ -57,6 +65,7 @@ func (t *tally) result(shape impls.Shape, words int) (r *Result) {
 	}
 	const tenths = 10
 	r.Bytes, r.NanosPerQuery, r.Batched = int(t.bytes/t.sets), math.Round(tenths*t.medianNanos())/tenths, true
+	r.Clock = t.clock()
 	return r
 }
 

@@ -193,3 +193,29 @@ func testCompareCleansUp(t *testing.T, binary string) {
 		t.Errorf("the benchmark still runs: %v", err)
 	}
 }
+
+// The program holds the FIFO open and never replies, so the FIFO ends only when the program does.
+func TestNoProgramOutlivesTheCommand(t *testing.T) {
+	binary := filepath.Join(buildMlam(t), "mlam")
+	for args, signal := range map[string]os.Signal{
+		"check --model ml": syscall.SIGINT,
+		"eval --alphabet 2 --length 8 --count 2 --erased 1": syscall.SIGKILL,
+	} {
+		t.Run(args, func(t *testing.T) {
+			p := newProcess(t, binary, args)
+			p.Args = append(p.Args, "--exec", "sleep 60 >pipe & wait")
+			must(t, p.Start())
+			pipe, err := os.Open(filepath.Join(p.Dir, "pipe"))
+			must(t, err)
+			defer pipe.Close()
+			start := time.Now()
+			must(t, p.Process.Signal(signal))
+			_ = p.Wait() // it was stopped
+			_, err = io.ReadAll(pipe)
+			must(t, err)
+			if waited := time.Since(start); waited > stopLimit {
+				t.Errorf("the program ran on for %v", waited)
+			}
+		})
+	}
+}

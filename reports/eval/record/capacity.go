@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/props/theory"
 )
 
@@ -52,6 +53,8 @@ type Estimate struct {
 	WordsPerNeuron float64 `json:"words_per_neuron,omitempty"`
 	Bytes          int     `json:"bytes,omitempty"`
 	NanosPerQuery  float64 `json:"ns_per_query,omitempty"` // in a batch
+
+	Clock impls.Clock `json:"clock,omitempty"` // that took that time
 }
 
 // CapacityRows are the results of one search or several.

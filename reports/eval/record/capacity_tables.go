@@ -53,6 +53,7 @@ func (rows CapacityRows) addColumns(t *table.Table) {
 	t.AddColumn("efficiency", column(each(rows, func(r CapacityRow) float64 { return r.Efficiency }), ""))
 	t.AddColumn("bytes", each(rows, func(r CapacityRow) string { return whole(float64(r.Bytes)) }))
 	t.AddColumn("time", column(each(rows, func(r CapacityRow) float64 { return r.NanosPerQuery / 1e9 }), benchfile.Time))
+	addClocks(t, each(rows, func(r CapacityRow) string { return string(r.Clock) }))
 }
 
 func (rows CapacityRows) withLaws() CapacityRows {

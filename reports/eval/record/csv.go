@@ -23,7 +23,7 @@ func (rows Rows) CSV() string {
 	t := table.New("model", "impl", "set", "alphabet", "length", "count", "erased", "flipped", "seed", "trials", "sets",
 		"ml_error", "ml_method", "entropy_bits", "model_bits", "skipped",
 		"error", "low", "high", "exact", "symbol_error", "bytes", "ns_per_query", "error_method",
-		"channel", "subset_of", "entropy_is_bound", "other_word", "inverted", "spurious", "no_answer", "overlap")
+		"channel", "subset_of", "entropy_is_bound", "other_word", "inverted", "spurious", "no_answer", "overlap", "clock")
 	for _, r := range rows {
 		cells := []string{
 			r.Model, r.Impl, r.Set, strconv.Itoa(r.Alphabet), strconv.Itoa(r.Length), strconv.Itoa(r.Count),
@@ -39,7 +39,8 @@ func (rows Rows) CSV() string {
 		}
 		cells = append(append(cells, measured...), r.Channel, strconv.Itoa(r.SubsetOf), strconv.FormatBool(r.EntropyIsBound))
 		if r.Result != nil && r.Breakdown != nil {
-			cells = append(cells, number(r.OtherWord), number(r.Inverted), number(r.Spurious), number(r.NoAnswer), number(r.Overlap))
+			cells = append(cells, number(r.OtherWord), number(r.Inverted), number(r.Spurious), number(r.NoAnswer), number(r.Overlap),
+				string(r.Clock))
 		}
 		t.Add(cells...)
 	}
@@ -50,7 +51,8 @@ func (rows Rows) CSV() string {
 func (rows CapacityRows) CSV() string {
 	t := table.New("model", "impl", "set", "subset_of", "alphabet", "length", "channel", "target", "seed", "trials", "sets",
 		"ml_capacity", "law_capacity", "law", "skipped",
-		"capacity", "low", "high", "at_least", "limit", "entropy_bits", "model_bits", "efficiency", "words_per_neuron", "bytes", "ns_per_query")
+		"capacity", "low", "high", "at_least", "limit", "entropy_bits", "model_bits", "efficiency", "words_per_neuron", "bytes",
+		"ns_per_query", "clock")
 	for _, r := range rows {
 		cells := []string{
 			r.Model, r.Impl, r.Set, strconv.Itoa(r.SubsetOf), strconv.Itoa(r.Alphabet), strconv.Itoa(r.Length), r.Channel, number(r.Target),
@@ -64,7 +66,7 @@ func (rows CapacityRows) CSV() string {
 			}
 			cells = append(cells, strconv.Itoa(r.Capacity), strconv.Itoa(r.Low), high, strconv.FormatBool(r.AtLeast), r.Limit,
 				number(r.EntropyBits), number(r.ModelBits), number(r.Efficiency), number(r.WordsPerNeuron),
-				strconv.Itoa(r.Bytes), number(r.NanosPerQuery))
+				strconv.Itoa(r.Bytes), number(r.NanosPerQuery), string(r.Clock))
 		}
 		t.Add(cells...)
 	}

@@ -84,9 +84,11 @@ type Result struct {
 	ErrorMethod Method `json:"error_method,omitempty"`
 
 	SymbolError   float64 `json:"symbol_error"`      // the share of all symbols that came back wrong
-	Bytes         int     `json:"bytes"`             // held, on average over the sets
+	Bytes         int     `json:"bytes"`             // held, on average over the sets; 0 if the memory does not say
 	NanosPerQuery float64 `json:"ns_per_query"`      // while other cores are busy
 	Batched       bool    `json:"batched,omitempty"` // that time is of a query in a batch, and not of one alone
+
+	Clock impls.Clock `json:"clock,omitempty"` // that took the time; a saved row without one used the wall clock
 
 	*Breakdown // a saved row may lack it
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/mlam/mlam/fixtures"
+	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/reports/internal/shared/benchfile"
 	"github.com/mlam/mlam/reports/internal/shared/table"
 )
@@ -112,7 +113,15 @@ func (rows Rows) addColumns(t *table.Table) {
 	t.AddColumn("model bits", each(rows, func(r Row) string { return whole(r.ModelBits) }))
 	t.AddColumn("bytes", each(rows, func(r Row) string { return whole(float64(r.Bytes)) }))
 	t.AddColumn("time", column(each(rows, func(r Row) float64 { return r.NanosPerQuery / 1e9 }), benchfile.Time))
+	addClocks(t, each(rows, func(r Row) string { return string(r.Clock) }))
 	t.AddColumn("wrong answers", each(rows, Row.wrongAnswers))
+}
+
+// addClocks says which clock took each time, unless all are by the wall clock.
+func addClocks(t *table.Table, clocks []string) {
+	if slices.Contains(clocks, string(impls.OwnClock)) {
+		t.AddColumn("clock", clocks)
+	}
 }
 
 // decimalsFor returns how many give the least of some shares two digits, within limits.

@@ -8,6 +8,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -91,7 +92,7 @@ func (r *Report) subject(w *workload, n benchname.Name, implied string) string {
 	return strings.Join(strings.Fields(r.label(w.origin, n)), " ")
 }
 
-// caveats returns a line on each of a file's peers, on each row that nothing checked, and on its failure.
+// caveats returns a line on each of a file's peers and clocks, on each row that nothing checked, and on its failure.
 func caveats(file *benchfile.File) (lines []string) {
 	for _, peer := range file.Values("peer") {
 		lines = append(lines, "Peer: "+peer)
@@ -99,8 +100,24 @@ func caveats(file *benchfile.File) (lines []string) {
 	for _, row := range file.Values("unchecked") {
 		lines = append(lines, "Answers were not checked against "+row)
 	}
+	lines = append(lines, clocks(file)...)
 	if len(file.Failures) > 0 {
 		lines = append(lines, "The run failed, so rows may be missing: "+file.Failures[0])
+	}
+	return lines
+}
+
+// clocks returns a line for each clock that timed rows of memories that may have their own.
+func clocks(file *benchfile.File) (lines []string) {
+	timed := map[string][]string{}
+	for _, fact := range file.Values("clock") {
+		row, clock, _ := strings.Cut(fact, ": ")
+		name := benchname.Parse(row)
+		timed[clock] = append(timed[clock], name[0]+" of "+name.Values().Impl)
+	}
+	for _, clock := range slices.Sorted(maps.Keys(timed)) {
+		slices.Sort(timed[clock])
+		lines = append(lines, fmt.Sprintf("Timed by %s clock: %s", clock, strings.Join(slices.Compact(timed[clock]), ", ")))
 	}
 	return lines
 }
