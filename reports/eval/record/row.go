@@ -154,6 +154,9 @@ func parseRow(text []byte) (row Row, err error) {
 	if row.Channel == "" { // such a row knew no other channels or kinds of set
 		row.Channel, row.EntropyIsBound = fixtures.Channel{Erased: row.Erased, Flipped: row.Flipped}.String(), row.Set != Uniform
 	}
+	if row.Result != nil && row.Clock == "" {
+		row.Clock = impls.WallClock
+	}
 	return row, impls.Shape{Alphabet: row.Alphabet, Length: row.Length}.Validate()
 }
 
