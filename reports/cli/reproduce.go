@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mlam/mlam/impls/external"
 	"github.com/mlam/mlam/reports/internal/paper"
 	"github.com/mlam/mlam/reports/internal/shared/outdir"
 )
@@ -16,6 +17,7 @@ func newReproduce() *cobra.Command {
 	var (
 		options paper.Options
 		out     string
+		exec    programFlags
 	)
 	cmd := &cobra.Command{
 		Use:   "reproduce --out DIR",
@@ -23,15 +25,26 @@ func newReproduce() *cobra.Command {
 		Long: `Redraw the figures and tables of the paper and the lecture: the figures, their data as
 CSV, the tables as LaTeX, and README.md, a page that shows them. Timings aside, a seed gives the same data.
 
+A program of --exec joins the leaderboard.
+
 The parts are ` + strings.Join(paper.Parts(), ", ") + ".",
 		Example: `  mlam reproduce --out paper
   mlam reproduce --out paper --only figure2,table1`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return reproduce(cmd, options, out) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			defer exec.close()
+			programs, err := exec.contenders(cmd.Context())
+			if err != nil {
+				return err
+			}
+			options.Contenders = programs
+			return reproduce(cmd, options, out)
+		},
 	}
 	cmd.Flags().StringVar(&out, "out", "", "the `folder` to write to")
 	cmd.Flags().StringSliceVar(&options.Only, "only", nil, "redraw only these `parts`, and leave the page as it is")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 0, "fixes the sets and the queries")
+	exec.register(cmd, external.DefaultTimeout)
 	addFiguresFlag(cmd, &options.Figures)
 	return cmd
 }
