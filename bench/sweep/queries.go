@@ -16,10 +16,8 @@ type source struct {
 
 var sources = []source{
 	{name: "stored", write: writeStored},
-	{name: "early", write: func(rng *rand.Rand, set *impls.Set, query impls.Word) {
-		const earlyRanks = 4
-		copy(query, set.Word(rng.IntN(min(earlyRanks, set.Len()))))
-	}},
+	{name: "first4", write: writeAmongFirst(4)},
+	{name: "first200", write: writeAmongFirst(200)},
 	{name: "changed", write: func(rng *rand.Rand, set *impls.Set, query impls.Word) {
 		writeStored(rng, set, query)
 		fixtures.Channel{Flipped: 1}.Send(rng, set.Shape(), query, query)
@@ -29,6 +27,12 @@ var sources = []source{
 
 func writeStored(rng *rand.Rand, set *impls.Set, query impls.Word) {
 	copy(query, set.Word(rng.IntN(set.Len())))
+}
+
+func writeAmongFirst(ranks int) func(*rand.Rand, *impls.Set, impls.Word) {
+	return func(rng *rand.Rand, set *impls.Set, query impls.Word) {
+		copy(query, set.Word(rng.IntN(min(ranks, set.Len()))))
+	}
 }
 
 // An erasure chooses which positions of a query are erased.

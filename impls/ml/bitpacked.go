@@ -1,7 +1,6 @@
 package ml
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
@@ -10,117 +9,97 @@ import (
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// Bitpacked is brute force on columns. Each position has a column with the
-// symbols of all the words, ⌈log₂A⌉ bits each:
+// Bitpacked is brute force on planes. Each of the ⌈log₂A⌉ bits of each position
+// has a plane with that bit of all the words:
 //
-//	position 0:  |word 0|word 1|word 2| … |word m-1|
-//	position 1:  |word 0|word 1|word 2| … |word m-1|
+//	position 0, bit 0:  |word 0|word 1|word 2| … |word m-1|
+//	position 0, bit 1:  |word 0|word 1|word 2| … |word m-1|
 //
-// A scan reads only columns that the query shows, hundreds of words at a time,
-// and most stretches of words fail within the first two bytes' worth of them.
-// Long words are also kept as rows, where one word is cheap to check and to read.
+// A scan reads only planes that the query shows, 512 words at a time, and most
+// such stretches fail within 16 planes. The first words are also kept as rows,
+// since an early match is not worth setting up a scan. A word is short if it fits
+// one limb. Long words are all kept as rows, where one is cheap to check and to read.
 type Bitpacked struct {
-	codec     packed.Codec
-	heaviest  impls.Word // the first word, if it is long: to test it is cheaper than to pack a query
-	count     int
-	columns   []uint64 // nil for a tiny set
-	stride    int      // limbs a column
-	group     int      // columns that it takes to rule out most stretches
-	depth     int      // columns that a scan reads at most; rows settle the rest
-	selective []uint64 // a row that marks the positions whose columns rule out the most
-	rows      []uint64 // nil for short words
+	codec   packed.Codec
+	count   int
+	planes  packed.Planes  // empty if a scan would not get past the rows
+	rows    []uint64       // of the first short words
+	stripes packed.Stripes // of long words
 }
 
+// How many words a scan tests as rows before it turns to the planes. The definition takes as long for them as that turn does.
 const (
-	shortWord  = 16 // symbols: a longer word is also kept as a row
-	longRow    = 8  // limbs: past that, the heaviest word is tested before a query is packed
-	tinySet    = 64 // words: so few are kept only as rows
-	filterBits = 15 // so many bits leave under one word in a stretch
-	maxTerms   = 32 // columns that any scan reads
-	depthBits  = 32 // of a word, that a scan reads from columns if rows can settle the rest
-	minDepth   = 8  // columns
+	shortRowsFirst = 256
+	longRowsFirst  = 128
 )
 
-// NewBitpacked stores set in columns.
+// NewBitpacked stores set in planes.
 func NewBitpacked(set *impls.Set, options ...impls.Option) (*Bitpacked, error) {
-	m := layOutBitpacked(set)
-	withRows := m.codec.Limbs > 1 || m.codec.Length > shortWord || m.count <= tinySet
-	if err := impls.NewLimits(options...).Admit("the packed set", m.plannedBytes(withRows)); err != nil {
+	m, rows := layOutBitpacked(set), min(set.Len(), shortRowsFirst)
+	if err := impls.NewLimits(options...).Admit("the packed set", m.plannedBytes(rows)); err != nil {
 		return nil, err
 	}
-	m.store(set, withRows)
+	m.store(set, rows)
 	return m, nil
 }
 
 func layOutBitpacked(set *impls.Set) *Bitpacked {
 	m := &Bitpacked{codec: packed.NewCodec(set.Shape()), count: set.Len()}
-	m.group = packed.CeilDiv(filterBits, m.codec.Width)
-	if m.count > tinySet {
-		m.stride = packed.CeilDiv(m.count, m.codec.PerLimb)
+	rowsFirst := shortRowsFirst
+	if m.isLong() {
+		m.stripes, rowsFirst = packed.LayOutStripes(set.Shape()), longRowsFirst
+	}
+	if m.count > rowsFirst {
+		m.planes = packed.LayOutPlanes(m.count, m.codec.Length*m.codec.Width)
 	}
 	return m
 }
 
-func (m *Bitpacked) plannedBytes(withRows bool) float64 {
-	limbs := float64(m.stride) * float64(m.codec.Length)
-	if withRows {
-		limbs += float64(m.count+1) * float64(m.codec.Limbs)
+func (m *Bitpacked) isLong() bool { return m.codec.Limbs > 1 }
+
+func (m *Bitpacked) plannedBytes(shortRows int) float64 {
+	if m.isLong() {
+		return m.planes.PlannedBytes() + m.stripes.PlannedBytes(m.count)
 	}
-	return 8*limbs + 2*float64(m.codec.Length)
+	return m.planes.PlannedBytes() + 8*float64(shortRows)
 }
 
-func (m *Bitpacked) store(set *impls.Set, withRows bool) {
+// store keeps so many rows if the words are short.
+func (m *Bitpacked) store(set *impls.Set, shortRows int) {
 	c := &m.codec
-	m.depth = maxTerms
-	if withRows {
-		m.rows, m.depth = c.Rows(set), max(minDepth, depthBits/c.Width)
+	limb := func(rank, index int) uint64 {
+		value, _, _ := kernel.PackLimb(set.Word(rank)[index*c.PerLimb:min(c.Length, (index+1)*c.PerLimb)], c.Width)
+		return value
 	}
-	if c.Width > 1 && c.Limbs > longRow {
-		m.heaviest = slices.Clone(set.Word(0))
-	}
-	if m.stride == 0 {
+	m.planes.Store(c.PerLimb*c.Width, limb)
+	if m.isLong() {
+		m.stripes.Store(set)
 		return
 	}
-	m.columns = make([]uint64, m.stride*c.Length+kernel.MatchSlack)
-	m.selective = selectivePositions(c, set)
-	across := make([]uint64, c.Length)
-	for limb := range m.stride {
-		clear(across)
-		for lane := range min(c.PerLimb, m.count-limb*c.PerLimb) {
-			for position, symbol := range set.Word(limb*c.PerLimb + lane) {
-				across[position] |= uint64(symbol) << (lane * c.Width & 63)
-			}
-		}
-		for position, symbols := range across {
-			m.columns[position*m.stride+limb] = symbols
-		}
+	m.rows = make([]uint64, shortRows, shortRows+kernel.MatchSlack)
+	for rank := range m.rows {
+		m.rows[rank] = limb(rank, 0)
 	}
 }
 
 // Retrieve implements [impls.Memory].
 func (m *Bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if err := m.codec.CheckQuery(dst, query); err != nil {
+	var q question
+	if err := m.ask(&q, dst, query); err != nil {
 		return 0, err
 	}
-	if m.heaviest != nil && kernel.Fits(m.heaviest, query) {
-		copy(dst, m.heaviest)
-		return impls.Found, nil
-	}
-	return m.answer(dst, query, m.first(query, 0, m.count))
+	return m.answer(dst, &q, m.first(&q, 0, m.count))
 }
 
 // Matches implements [impls.Lister].
 func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) {
-	if err := m.codec.CheckQuery(query, query); err != nil {
+	var q question
+	if err := m.ask(&q, query, query); err != nil {
 		return nil, err
 	}
-	var room packed.Room
-	defer room.Release()
-	var q packed.Query
-	q.Value, q.Known = room.Pack(&m.codec, query)
-	for rank := m.scan(&q, 0, m.count); rank != none; rank = m.scan(&q, rank+1, m.count) {
+	for rank := m.first(&q, 0, m.count); rank != none; rank = m.first(&q, rank+1, m.count) {
 		word := make(impls.Word, len(query))
-		m.read(word, rank)
+		m.read(word, &q, rank)
 		matches = append(matches, word)
 	}
 	return matches, nil
@@ -128,26 +107,47 @@ func (m *Bitpacked) Matches(query impls.Word) (matches []impls.Word, err error) 
 
 // Bytes implements [impls.Memory].
 func (m *Bitpacked) Bytes() int {
-	return int(unsafe.Sizeof(*m)) + heap.Of(m.columns) + heap.Of(m.rows) + heap.Of(m.selective) + heap.Of(m.heaviest)
+	return int(unsafe.Sizeof(*m)) + m.planes.Bytes() + heap.Of(m.rows) + m.stripes.Bytes()
 }
 
-func (m *Bitpacked) answer(dst, query impls.Word, rank int) (impls.Outcome, error) {
-	if rank == none {
-		return noMatch(dst, query)
+// A question is a valid query. A short one is also packed. A long one is not, since most words fail long before its end.
+type question struct {
+	query        impls.Word
+	value, known uint64
+}
+
+// ask validates query and fills in q.
+func (m *Bitpacked) ask(q *question, dst, query impls.Word) error {
+	c := &m.codec
+	q.query = query
+	if m.isLong() || len(query) != c.Length || len(dst) != c.Length {
+		return c.CheckQuery(dst, query)
 	}
-	m.read(dst, rank)
+	var successor int
+	q.value, q.known, successor = kernel.PackLimb(query, c.Width)
+	if successor > c.Alphabet {
+		return c.CheckQuery(dst, query) // which names the symbol
+	}
+	return nil
+}
+
+func (m *Bitpacked) answer(dst impls.Word, q *question, rank int) (impls.Outcome, error) {
+	if rank == none {
+		return noMatch(dst, q.query)
+	}
+	m.read(dst, q, rank)
 	return impls.Found, nil
 }
 
-// read writes the word of a rank into dst.
-func (m *Bitpacked) read(dst impls.Word, rank int) {
-	c := &m.codec
-	if m.rows != nil {
-		c.Unpack(dst, c.Row(m.rows, rank))
-		return
-	}
-	limb, lane := rank/c.PerLimb, rank%c.PerLimb
-	for position := range dst {
-		dst[position] = impls.Symbol(c.Lane(m.columns[position*m.stride+limb], lane))
+// read writes into dst the word of a rank, which fits q.
+func (m *Bitpacked) read(dst impls.Word, q *question, rank int) {
+	switch c := &m.codec; {
+	case m.isLong():
+		m.stripes.Read(dst, rank)
+	case rank < len(m.rows):
+		kernel.UnpackLimb(dst, m.rows[rank], c.Width)
+	default:
+		erased := (1<<(c.Length*c.Width) - 1) &^ q.known
+		kernel.UnpackLimb(dst, q.value|m.planes.Gather(rank, erased), c.Width)
 	}
 }

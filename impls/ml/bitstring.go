@@ -2,36 +2,28 @@ package ml
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/mlam/mlam/impls/internal/heap"
 )
 
-// A bitString is a sequence of bits, the most significant of each limb first.
+// A bitString is a sequence of bits, the lowest of each limb first.
 // It has a limb to spare, so that any field is read without a branch.
 type bitString []uint64
 
-func bitStringLimbs(length int) int     { return length/64 + 2 }
-func newBitString(length int) bitString { return make(bitString, bitStringLimbs(length)) }
+func newBitString(length int) bitString { return make(bitString, length/64+2) }
 
-// get returns the width bits from at on. The width is 0 to 64.
-func (s bitString) get(at, width int) uint64 {
+// from returns the 64 bits from at on.
+func (s bitString) from(at int) uint64 {
 	limb, shift := uint(at)/64, uint(at)%64
-	return (s[limb]<<shift | s[limb+1]>>1>>(63-shift)) >> uint(64-width)
+	return s[limb]>>shift | s[limb+1]<<1<<(63-shift)
 }
 
-// put is the inverse of get, on bits that are still zero.
-func (s bitString) put(at, width int, value uint64) {
+// or sets the bits from at on that value has.
+func (s bitString) or(at int, value uint64) {
 	limb, shift := uint(at)/64, uint(at)%64
-	value <<= uint(64 - width)
-	s[limb] |= value >> shift
-	s[limb+1] |= value << 1 << (63 - shift)
-}
-
-func (s bitString) copyFrom(at int, source bitString, from, length int) {
-	for done := 0; done < length; done += 64 {
-		width := min(64, length-done)
-		s.put(at+done, width, source.get(from+done, width))
-	}
+	s[limb] |= value << shift
+	s[limb+1] |= value >> 1 >> (63 - shift)
 }
 
 // skip returns the position just after the count-th one from at on, or the
@@ -40,14 +32,14 @@ func (s bitString) skip(at, count int, invert uint64) int {
 	if count == 0 {
 		return at
 	}
-	window := s.get(at, 64) ^ invert
+	window := s.from(at) ^ invert
 	for ones := bits.OnesCount64(window); ones < count; ones = bits.OnesCount64(window) {
 		at, count = at+64, count-ones
-		window = s.get(at, 64) ^ invert
+		window = s.from(at) ^ invert
 	}
 	for half := 32; half > 0; half /= 2 {
-		if ones := bits.OnesCount64(window >> (64 - half)); ones < count {
-			at, count, window = at+half, count-ones, window<<half
+		if ones := bits.OnesCount64(window << (64 - half)); ones < count {
+			at, count, window = at+half, count-ones, window>>half
 		}
 	}
 	return at + 1
@@ -67,7 +59,7 @@ func newUnary(count, limit int, value func(place int) int) unary {
 	u := unary{code: newBitString(count + limit), before: make([]uint32, limit/sampleStep+2)}
 	for place := range count {
 		v := value(place)
-		u.code.put(place+v, 1, 1)
+		u.code.or(place+v, 1)
 		u.before[v/sampleStep+1]++
 	}
 	for i := 1; i < len(u.before); i++ {
@@ -77,6 +69,9 @@ func newUnary(count, limit int, value func(place int) int) unary {
 }
 
 func (u *unary) bytes() int { return heap.Of(u.code) + heap.Of(u.before) }
+
+// bound returns a place before which lie all members up to value, and few others.
+func (u *unary) bound(value int) int { return int(u.before[value/sampleStep+1]) }
 
 // A unaryCursor has passed place ones and value zeros. It only moves forward.
 type unaryCursor struct{ place, value int }
@@ -91,5 +86,9 @@ func (u *unary) seek(c unaryCursor, value int) unaryCursor {
 
 // pass moves just past the member at place, so that the cursor has its value.
 func (u *unary) pass(c unaryCursor, place int) unaryCursor {
+	if place >= u.bound(c.value) {
+		next, _ := slices.BinarySearch(u.before, uint32(place+1))
+		c = unaryCursor{place: int(u.before[next-1]), value: (next - 1) * sampleStep}
+	}
 	return unaryCursor{place: place + 1, value: u.code.skip(c.place+c.value, place+1-c.place, 0) - place - 1}
 }

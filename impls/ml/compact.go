@@ -2,201 +2,136 @@ package ml
 
 import (
 	"cmp"
-	"math"
-	"math/bits"
 	"slices"
+	"sort"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
+	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// Compact holds the set in an Elias-Fano code, close to its entropy H, and
-// searches the code as it is.
+// Compact holds the set in Elias-Fano codes, close to its entropy H, and
+// searches them as they are.
 //
-// A word is read as a number of n·⌈log₂A⌉ bits, and the numbers are sorted. Their
-// first log₂m bits or so, the head, are kept in unary, at about two bits a word.
-// The rest, the tail, is kept as it is. A search visits the runs of heads that
-// fit the query and scans their tails. Unequal weights add a class to each word.
+// A code has its words in numeric order, which is rank order only among equal
+// weights. So the set is cut into tiers of ranks, each with its own code, and a
+// search ends with the first tier that has a match. A tier has words of one
+// weight, or else no more words than come before it. Equal weights make one tier.
 type Compact struct {
-	shape              impls.Shape
-	headBits, tailBits int
-	classBits          int
-	heads              unary
-	tails              bitString
-	classes            bitString // how many heavier weights there are than each word's
+	codec packed.Codec
+	tiers []tier
 }
 
-// runBits is how many last bits of a head a search leaves to the scan, since
-// finding a run costs as much as scanning dozens of tails.
-const runBits = 5
+// firstTier is how many words of unequal weights a search may have to see, however early its match.
+const firstTier = 32
 
-// NewCompact stores set in an Elias-Fano code.
+// NewCompact stores set in Elias-Fano codes.
 func NewCompact(set *impls.Set, options ...impls.Option) (*Compact, error) {
-	count, wordBits := set.Len(), set.Shape().Length*set.Shape().SymbolBits()
-	opensClass := func(rank int) bool { return rank > 0 && set.Weight(rank) != set.Weight(rank-1) }
-	lastClass := 0
-	for rank := range count {
-		if opensClass(rank) {
-			lastClass++
-		}
+	m, size := &Compact{codec: packed.NewCodec(set.Shape())}, 0.0
+	for from := 0; from < set.Len(); {
+		left := set.Len() - from
+		equal := sort.Search(left, func(i int) bool { return set.Weight(from+i) != set.Weight(from) })
+		t := layOutTier(&m.codec, set, from, max(equal, min(left, max(firstTier, from))))
+		m.tiers, size, from = append(m.tiers, t), size+t.plannedBytes(), from+t.count
 	}
-	m := &Compact{shape: set.Shape(), headBits: bits.Len(uint(count - 1)), classBits: bits.Len(uint(lastClass))}
-	m.tailBits = wordBits - m.headBits
-	size := (float64(count)*float64(m.tailBits+m.classBits+1) + math.Ldexp(1, m.headBits)) / 8
 	if err := impls.NewLimits(options...).Admit("the Elias-Fano code", size); err != nil {
 		return nil, err
 	}
-
-	type member struct{ rank, class int32 }
-	var members []member // in numeric order; with equal weights, the ranks are
-	if lastClass > 0 {
-		members = make([]member, count)
-		for rank := 1; rank < count; rank++ {
-			members[rank] = member{rank: int32(rank), class: members[rank-1].class}
-			if opensClass(rank) {
-				members[rank].class++
-			}
-		}
-		slices.SortFunc(members, func(a, b member) int { return slices.Compare(set.Word(int(a.rank)), set.Word(int(b.rank))) })
+	for i := range m.tiers {
+		m.tiers[i].store(&m.codec, set)
 	}
-	m.tails, m.classes = newBitString(count*m.tailBits), newBitString(count*m.classBits)
-	number, known := newBitString(wordBits), newBitString(wordBits)
-	m.heads = newUnary(count, 1<<m.headBits, func(i int) int {
-		word := member{rank: int32(i)}
-		if members != nil {
-			word = members[i]
-		}
-		m.encode(number, known, set.Word(int(word.rank)))
-		m.tails.copyFrom(i*m.tailBits, number, m.headBits, m.tailBits)
-		m.classes.put(i*m.classBits, m.classBits, uint64(word.class))
-		return int(number.get(0, m.headBits))
-	})
 	return m, nil
-}
-
-// encode writes word as a number, and marks in known the bits that are not erased.
-func (m *Compact) encode(number, known bitString, word impls.Word) {
-	clear(number)
-	clear(known)
-	width := m.shape.SymbolBits()
-	for position, symbol := range word {
-		if symbol != impls.Erased {
-			number.put(position*width, width, uint64(symbol))
-			known.put(position*width, width, 1<<width-1)
-		}
-	}
-}
-
-// A match is a stored word: its place in numeric order, its head and its class.
-type match struct {
-	place       int
-	head, class uint64
 }
 
 // Retrieve implements [impls.Memory].
 func (m *Compact) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if err := m.shape.CheckQuery(dst, query); err != nil {
+	if err := m.codec.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	best := match{class: none}
-	m.search(query, func(found match) bool {
-		if found.class < best.class {
+	var room packed.Room
+	defer room.Release()
+	q := m.newQuery(&room, query)
+	for i := range m.tiers {
+		t, best := &m.tiers[i], match{class: none}
+		t.search(&q, func(found match) (classes uint64) {
 			best = found
+			return found.class
+		})
+		if best.class != none {
+			t.read(dst, &q, best)
+			return impls.Found, nil
 		}
-		return best.class > 0
-	})
-	if best.class == none {
-		return noMatch(dst, query)
 	}
-	m.read(dst, best)
-	return impls.Found, nil
+	return noMatch(dst, query)
 }
 
 // Matches implements [impls.Lister].
 func (m *Compact) Matches(query impls.Word) (matches []impls.Word, err error) {
-	if err := m.shape.CheckQuery(query, query); err != nil {
+	if err := m.codec.CheckQuery(query, query); err != nil {
 		return nil, err
 	}
-	var all []match
-	m.search(query, func(found match) bool {
-		all = append(all, found)
-		return true
-	})
-	slices.SortStableFunc(all, func(a, b match) int { return cmp.Compare(a.class, b.class) })
-	for _, found := range all {
-		word := make(impls.Word, len(query))
-		m.read(word, found)
-		matches = append(matches, word)
+	var room packed.Room
+	defer room.Release()
+	q := m.newQuery(&room, query)
+	for i := range m.tiers {
+		var all []match
+		m.tiers[i].search(&q, func(found match) (classes uint64) {
+			all = append(all, found)
+			return none
+		})
+		slices.SortStableFunc(all, func(a, b match) int { return cmp.Compare(a.class, b.class) })
+		for _, found := range all {
+			word := make(impls.Word, len(query))
+			m.tiers[i].read(word, &q, found)
+			matches = append(matches, word)
+		}
 	}
 	return matches, nil
 }
 
 // Bytes implements [impls.Memory].
 func (m *Compact) Bytes() int {
-	return int(unsafe.Sizeof(*m)) + m.heads.bytes() + heap.Of(m.tails) + heap.Of(m.classes)
+	bytes := int(unsafe.Sizeof(*m)) + heap.Of(m.tiers)
+	for i := range m.tiers {
+		bytes += m.tiers[i].bytes()
+	}
+	return bytes
 }
 
-// search yields the words that fit query, in numeric order, until yield returns false.
-func (m *Compact) search(query impls.Word, yield func(match) bool) {
-	var room packed.Room
-	defer room.Release()
-	var value, known bitString
-	value, known = room.Rows(bitStringLimbs(m.headBits + m.tailBits))
-	m.encode(value, known, query)
-	head, headKnown := value.get(0, m.headBits), known.get(0, m.headBits)
-	width := min(64, m.tailBits) // so much of a tail is the filter
-	tail, tailKnown := value.get(m.headBits, width), known.get(m.headBits, width)
-
-	runLength := uint64(1) << min(m.headBits, bits.TrailingZeros64(headKnown>>runBits<<runBits))
-	free := (1<<m.headBits - runLength) &^ headKnown
-	var cursor unaryCursor
-	for choice := uint64(0); ; {
-		first := head&^(runLength-1) | choice
-		cursor = m.heads.seek(cursor, int(first))
-		end := m.heads.seek(cursor, int(first+runLength))
-		for place := cursor.place; place < end.place; place++ {
-			if m.tails.get(place*m.tailBits, width)&tailKnown != tail || !m.restFits(place, value, known) {
-				continue
-			}
-			cursor = m.heads.pass(cursor, place)
-			if uint64(cursor.value)&headKnown != head {
-				continue
-			}
-			more := yield(match{place: place, head: uint64(cursor.value), class: m.classes.get(place*m.classBits, m.classBits)})
-			if !more {
-				return
-			}
-		}
-		cursor, choice = end, packed.NextSubset(choice, free)
-		if choice == 0 {
-			return
-		}
-	}
+// A compactQuery is a valid query, cut as the words are: into a number and further limbs.
+// Those are packed only as far as some word gets.
+type compactQuery struct {
+	codec               *packed.Codec
+	word                impls.Word
+	number, numberKnown uint64
+	value, known        []uint64 // the further limbs
+	packedLimbs         int
+	lastClash           int // the limb at which a word last failed
 }
 
-// restFits compares a tail with the query, past the filter.
-func (m *Compact) restFits(place int, value, known bitString) bool {
-	for at := 64; at < m.tailBits; at += 64 {
-		width := min(64, m.tailBits-at)
-		if m.tails.get(place*m.tailBits+at, width)&known.get(m.headBits+at, width) != value.get(m.headBits+at, width) {
-			return false
-		}
-	}
-	return true
+func (m *Compact) newQuery(room *packed.Room, query impls.Word) compactQuery {
+	q := compactQuery{codec: &m.codec, word: query}
+	q.number, q.numberKnown = leadingNumber(&m.codec, query)
+	q.value, q.known = room.Rows(m.codec.Limbs - 1)
+	return q
 }
 
-func (m *Compact) read(dst impls.Word, found match) {
-	var room packed.Room
-	defer room.Release()
-	var number bitString
-	number, _ = room.Rows(bitStringLimbs(m.headBits + m.tailBits))
-	clear(number)
-	number.put(0, m.headBits, found.head)
-	number.copyFrom(m.headBits, m.tails, found.place*m.tailBits, m.tailBits)
-	width := m.shape.SymbolBits()
-	for position := range dst {
-		dst[position] = impls.Symbol(number.get(position*width, width))
+// packMore doubles the number of limbs that are packed.
+func (q *compactQuery) packMore() {
+	c, from := q.codec, q.packedLimbs
+	q.packedLimbs = min(len(q.known), 2*from+1)
+	symbols := q.word[(1+from)*c.PerLimb : min(c.Length, (1+q.packedLimbs)*c.PerLimb)]
+	kernel.PackLanes(q.value[from:], q.known[from:], symbols, c.Width, c.PerLimb)
+}
+
+// leadingNumber reads the symbols of a word's first limb as the digits of a number, and marks in known the bits that are not erased.
+func leadingNumber(c *packed.Codec, word impls.Word) (number, known uint64) {
+	base := c.SymbolMask + 1
+	for _, symbol := range word[:min(len(word), c.PerLimb)] {
+		shown := ((uint64(symbol)+1)>>16 - 1) & c.SymbolMask
+		number, known = number*base+uint64(symbol)&shown, known*base+shown
 	}
+	return number, known
 }

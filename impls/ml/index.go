@@ -3,12 +3,12 @@ package ml
 import (
 	"context"
 	"math"
+	"slices"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
-	"github.com/mlam/mlam/impls/internal/packed"
 )
 
 // Index is the fastest exact memory here. It keeps a few copies of the packed
@@ -24,44 +24,49 @@ import (
 // query is much slower than that. For short words, the plan "read one bucket" is
 // looked up in routes and not worked out.
 type Index struct {
-	scanner  *Bitpacked
-	sketcher sketcher
-	routes   routes
-	tables   []table // nil for a small set, which is only scanned
-	even     bool    // no table has buckets so uneven that choosing between them pays
-	spans    []span  // by position and symbol; nil if that would outweigh the set
-	entropy  float64 // log₂A
+	scanner *Bitpacked
+	excerpt excerpt
+	routes  routes
+	tables  []table // nil for a small set, which is only scanned
+	even    bool    // no table has buckets so uneven that choosing between them pays
+	spans   []span  // by position in the excerpt and symbol; nil if that would outweigh the set
+	entropy float64 // the bits that a query shows for each symbol that its excerpt shows: log₂A, or more for a long word
+	sorted  uint64  // the bits of the excerpt's first limb that rank order keeps equal over a stretch of a scan
 }
 
 // NewIndex stores set in tables. Its time and memory are linear in the set's size.
 func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	scanner, shape := layOutBitpacked(set), set.Shape()
-	c := &scanner.codec
-	x := &Index{scanner: scanner, tables: layOutTables(c, set.Len()), even: true, entropy: math.Log2(float64(shape.Alphabet))}
-	withRanks := c.Limbs == 1 && !set.EqualWeights()
+	x := &Index{scanner: scanner, excerpt: newExcerpt(&scanner.codec, set), even: true}
+	e := &x.excerpt
+	x.tables, x.sorted = layOutTables(&e.Codec, set.Len()), sortedBits(e, set)
+	x.entropy = math.Log2(float64(shape.Alphabet)) * float64(shape.Length) / float64(e.Length)
+	withRanks := !scanner.isLong() && !set.EqualWeights()
 	withSpans := x.tables != nil && shape.Alphabet <= set.Len()
-	size := scanner.plannedBytes(true)
+	size := scanner.plannedBytes(set.Len())
 	for i := range x.tables {
 		size += x.tables[i].plannedBytes(set.Len(), withRanks)
 	}
 	if withSpans {
-		size += float64(unsafe.Sizeof(span{})) * float64(shape.Length) * float64(shape.Alphabet)
+		size += float64(unsafe.Sizeof(span{})) * float64(e.Length) * float64(shape.Alphabet)
 	}
 	if err := impls.NewLimits(options...).Admit("the index", size); err != nil {
 		return nil, err
 	}
 
-	scanner.store(set, true)
-	x.sketcher = newSketcher(c, set.Len())
-	entries := x.sketcher.entries(c, scanner.rows)
+	scanner.store(set, set.Len())
+	rows, entries := scanner.rows, scanner.rows
+	if scanner.isLong() {
+		rows, entries = e.rowsAndEntries(set)
+	}
 	for i := range x.tables {
 		t := &x.tables[i]
-		t.store(c, &x.sketcher, scanner.rows, entries, withRanks)
+		t.store(e, rows, entries, withRanks)
 		x.even = x.even && t.isEven(set.Len())
 	}
-	x.routes = newRoutes(c, x.tables)
+	x.routes = newRoutes(&e.Codec, x.tables)
 	if withSpans {
-		x.spans = findSpans(set)
+		x.spans = findSpans(e, set)
 	}
 	return x, nil
 }
@@ -95,9 +100,9 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 			return noMatch(dst, query)
 		}
 	}
-	var q packed.Query
-	q.Value, q.Known = []uint64{value}, []uint64{known}
-	return x.search(dst, query, &q)
+	var l lookup
+	l.query, l.value, l.known = query, value, known
+	return x.search(dst, &l)
 }
 
 // retrieveUnrouted is Retrieve for words of any length.
@@ -105,26 +110,25 @@ func (x *Index) retrieveUnrouted(dst, query impls.Word) (impls.Outcome, error) {
 	if x.tables == nil {
 		return x.scanner.Retrieve(dst, query)
 	}
-	var room packed.Room
-	defer room.Release()
-	var q packed.Query
-	q.Value, q.Known = room.Rows(x.scanner.codec.Limbs)
-	if err := x.scanner.codec.PackQuery(&q, dst, query); err != nil {
+	var l lookup
+	if err := x.scanner.ask(&l.question, dst, query); err != nil {
 		return 0, err
 	}
-	return x.search(dst, query, &q)
+	return x.search(dst, &l)
 }
 
-// search answers a valid query, which q holds packed.
-func (x *Index) search(dst, query impls.Word, q *packed.Query) (impls.Outcome, error) {
-	var p plan
-	x.plan(&p, q)
-	row := x.probe(&p, q)
-	if row == nil {
-		return noMatch(dst, query)
+// heaviestWords are tested before a plan is made: the definition gets through them sooner than a plan is carried out.
+const heaviestWords = 32
+
+// search answers l, whose question is filled in.
+func (x *Index) search(dst impls.Word, l *lookup) (impls.Outcome, error) {
+	if rank := x.scanner.firstInRows(&l.question, 0, heaviestWords); rank != none {
+		return x.scanner.answer(dst, &l.question, rank)
 	}
-	x.scanner.codec.Unpack(dst, row)
-	return impls.Found, nil
+	x.excerpt.pack(l)
+	var p plan
+	x.plan(&p, l)
+	return x.probe(dst, &p, l)
 }
 
 // groupSize is how many queries of a batch are prefetched together. To prefetch one at each step was 13% slower at m = 10⁶.
@@ -162,8 +166,35 @@ func (x *Index) prefetch(query impls.Word) {
 	}
 }
 
-// Matches implements [impls.Lister], by a scan.
-func (x *Index) Matches(query impls.Word) ([]impls.Word, error) { return x.scanner.Matches(query) }
+// Matches implements [impls.Lister]. It searches a table, unless a scan is cheaper.
+func (x *Index) Matches(query impls.Word) ([]impls.Word, error) {
+	var l lookup
+	if err := x.scanner.ask(&l.question, query, query); err != nil {
+		return nil, err
+	}
+	x.excerpt.pack(&l)
+	t, cost := x.cheapestTable(&l, 0)
+	if cost >= x.costToScan(&l, x.scanner.count) {
+		return x.scanner.Matches(query)
+	}
+	var places []int
+	done := x.searchTable(t, &l, func(place int) (sameBucket bool) {
+		places = append(places, place)
+		return true
+	})
+	if !done {
+		return x.scanner.Matches(query)
+	}
+	slices.SortFunc(places, func(a, b int) int { return t.compare(&x.excerpt.Codec, a, b) })
+	places = slices.CompactFunc(places, func(a, b int) bool { return t.entries[a] == t.entries[b] }) // gaps repeat entries
+	var matches []impls.Word
+	for _, place := range places {
+		word := make(impls.Word, len(query))
+		x.read(word, t.entries[place])
+		matches = append(matches, word)
+	}
+	return matches, nil
+}
 
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {

@@ -14,58 +14,71 @@ type plan struct {
 	early    span   // 1. ranks to scan
 	table    *table // 2. the table in which to search every bucket that the query allows
 	fallback span   // 3. ranks to scan if that search overruns
-	known    uint64 // the bits of the table's entries that the query shows
 }
 
 // Costs, in the time it takes to test one entry of a bucket that is in the cache.
 const (
 	bucketCost    = 100     // to reach a bucket
 	matchCost     = 60      // to check and rank an entry that matches
-	scanCost      = 0.2     // to scan a word
-	scanStartCost = 200     // to set up a scan. No bucket that costs less is worth improving on
+	scanCost      = 0.1     // to scan a word
+	scanStartCost = 400     // to set up a scan. No bucket that costs less is worth improving on
 	narrowCost    = 400     // a search that costs less is not worth narrowing a scan to compare it with
 	uncachedCost  = 4       // to test an entry, if the set has more than cachedWords
 	cachedWords   = 1 << 18 // at 8 bytes each, they fill a core's cache
 )
 
-// plan fills in p, which is zero, for q.
-func (x *Index) plan(p *plan, q *packed.Query) {
-	c, shown := &x.scanner.codec, 0
-	for _, known := range q.Known {
-		shown += bits.OnesCount64(known & c.Ones)
+// plan fills in p, which is zero, for l.
+func (x *Index) plan(p *plan, l *lookup) {
+	shown := 0
+	for _, known := range l.rowKnown {
+		shown += bits.OnesCount64(known & x.excerpt.Ones)
 	}
 	// The span of a lone symbol starts at the answer. With A = 256, n = 8 and m = 10⁵, that takes 24 ns, and planByCost 77.
 	if shown == 0 || shown == 1 && x.spans != nil {
-		p.early = x.narrow(q)
+		p.early = x.narrow(l)
 		return
 	}
-	x.planByCost(p, q, shown)
+	x.planByCost(p, l, shown)
 }
 
-// planByCost chooses between the cheapest table and a scan, for a query that shows so many symbols.
-func (x *Index) planByCost(p *plan, q *packed.Query, shown int) {
-	p.known = x.sketcher.sketch(&x.scanner.codec, q.Known)
+// planByCost chooses between the cheapest table and a scan, for a query whose excerpt shows so many symbols.
+func (x *Index) planByCost(p *plan, l *lookup, shown int) {
 	matches := float64(x.scanner.count) / float64(uint64(1)<<int(min(63, float64(shown)*x.entropy))) // m/A^(n−r)
-	t, cost := x.cheapestTable(q, p.known, matches)
+	t, cost := x.cheapestTable(l, matches)
 	ranks := span{to: uint32(x.scanner.count)}
 	if cost > narrowCost {
-		ranks = x.narrow(q)
+		ranks = x.narrow(l)
 	}
-	if cost >= scanStartCost+scanCost*float64(ranks.len())/(1+matches) {
+	if cost >= x.costToScan(l, int(float64(ranks.len())/(1+matches))) {
 		p.early = ranks
 		return
 	}
 	p.table, p.fallback = t, ranks
-	if !x.even && t.erasedBits(q) != 0 {
+	if !x.even && t.erasedBits(l) != 0 {
 		// Where words are uneven the estimate is rough, and a match is often early. So scan for twice the cost first.
 		p.fallback.from += uint32(min(ranks.len(), int(2*cost/scanCost)))
 		p.early = span{from: ranks.from, to: p.fallback.from}
 	}
 }
 
-// cheapestTable returns the table to search for q and the likely cost, given the
-// bits of an entry that q shows and the number of words likely to fit.
-func (x *Index) cheapestTable(q *packed.Query, known uint64, matches float64) (cheapest *table, least float64) {
+// costToScan returns the likely cost to scan so many words for l. The scan skips stretches that are wrong in a sorted bit.
+func (x *Index) costToScan(l *lookup, words int) float64 {
+	return scanStartCost + scanCost*float64(min(words, x.scanner.count>>bits.OnesCount64(l.rowKnown[0]&x.sorted)))
+}
+
+// sortedBits returns Index.sorted: the most significant bits of a word, if rank order is lexicographic.
+func sortedBits(e *excerpt, set *impls.Set) (sorted uint64) {
+	if !set.EqualWeights() || e.start > 0 {
+		return 0
+	}
+	for i := range bits.Len(uint(set.Len()/packed.StretchWords)) - 1 {
+		sorted |= 1 << (i/e.Width*e.Width + e.Width - 1 - i%e.Width)
+	}
+	return sorted
+}
+
+// cheapestTable returns the table to search for l and the likely cost, given the number of words likely to fit.
+func (x *Index) cheapestTable(l *lookup, matches float64) (cheapest *table, least float64) {
 	count, entryCost := x.scanner.count, 1
 	if count > cachedWords {
 		entryCost = uncachedCost
@@ -73,14 +86,14 @@ func (x *Index) cheapestTable(q *packed.Query, known uint64, matches float64) (c
 	least = math.Inf(1)
 	for i := range x.tables {
 		t := &x.tables[i]
-		erased := t.erasedBits(q)
+		erased := t.erasedBits(l)
 		runs := 1 << bits.OnesCount64(erased&^trailingOnes(erased))
 		entries := count >> (t.keyBits - bits.OnesCount64(erased))
 		if erased == 0 && !x.even {
-			key := t.key(q.Value)
+			key := t.key(l.row[:])
 			entries = int(t.buckets[key+1] - t.buckets[key])
 		}
-		cost := float64(bucketCost*runs + entryCost*entries + matchCost*(entries>>bits.OnesCount64(known&^t.keyMask)))
+		cost := float64(bucketCost*runs + entryCost*entries + matchCost*(entries>>bits.OnesCount64(l.known&^t.keyMask)))
 		if erased == 0 { // one bucket is in rank order, so its first match ends the search
 			cost /= 1 + matches
 		}
@@ -99,13 +112,12 @@ type span struct{ from, to uint32 }
 
 func (s span) len() int { return max(0, int(s.to)-int(s.from)) }
 
-// findSpans returns, for each position and symbol, the least span of all the words that have that symbol there.
-func findSpans(set *impls.Set) []span {
-	alphabet := set.Shape().Alphabet
-	spans := make([]span, set.Shape().Length*alphabet)
+// findSpans returns, for each position of the excerpt and each symbol, the least span of all the words that have that symbol there.
+func findSpans(e *excerpt, set *impls.Set) []span {
+	spans := make([]span, e.Length*e.Alphabet)
 	for rank := range set.Len() {
-		for position, symbol := range set.Word(rank) {
-			s := &spans[position*alphabet+int(symbol)]
+		for position, symbol := range e.of(set.Word(rank)) {
+			s := &spans[position*e.Alphabet+int(symbol)]
 			if s.to == 0 {
 				s.from = uint32(rank)
 			}
@@ -118,14 +130,14 @@ func findSpans(set *impls.Set) []span {
 // narrowingSymbols is how many of a query's symbols narrow a scan. Each may cost a cache miss.
 const narrowingSymbols = 4
 
-// narrow returns a span that has every word that fits q.
-func (x *Index) narrow(q *packed.Query) span {
-	c, left := &x.scanner.codec, narrowingSymbols
+// narrow returns a span that has every word that fits l.
+func (x *Index) narrow(l *lookup) span {
+	c, left := &x.excerpt, narrowingSymbols
 	ranks := span{to: uint32(x.scanner.count)}
-	for j := 0; j < len(q.Known) && left > 0 && x.spans != nil; j++ {
-		for shown := q.Known[j] & c.Ones; shown != 0 && left > 0; shown &= shown - 1 {
+	for j := 0; j < c.Limbs && left > 0 && x.spans != nil; j++ {
+		for shown := l.rowKnown[j] & c.Ones; shown != 0 && left > 0; shown &= shown - 1 {
 			lane := c.FirstLane(shown)
-			s := x.spans[(j*c.PerLimb+lane)*c.Alphabet+int(c.Lane(q.Value[j], lane))]
+			s := x.spans[(j*c.PerLimb+lane)*c.Alphabet+int(c.Lane(l.row[j], lane))]
 			ranks = span{from: max(ranks.from, s.from), to: min(ranks.to, s.to)}
 			left--
 		}

@@ -1,88 +1,95 @@
 package ml
 
 import (
+	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// probe follows p, and returns the row of the first word that fits q, or nil.
-func (x *Index) probe(p *plan, q *packed.Query) []uint64 {
-	if row := x.scan(q, p.early); row != nil || p.table == nil {
-		return row
+// probe follows p, and writes into dst the first word that fits l, if there is one.
+func (x *Index) probe(dst impls.Word, p *plan, l *lookup) (impls.Outcome, error) {
+	if rank := x.scan(l, p.early); rank != none || p.table == nil {
+		return x.scanner.answer(dst, &l.question, rank)
 	}
-	if row, done := x.searchTable(p, q); done {
-		return row
+	t, best := p.table, -1
+	done := x.searchTable(t, l, func(place int) (sameBucket bool) {
+		if best < 0 || t.compare(&x.excerpt.Codec, place, best) < 0 {
+			best = place
+		}
+		return false // a bucket is in rank order
+	})
+	switch {
+	case !done:
+		return x.scanner.answer(dst, &l.question, x.scan(l, p.fallback))
+	case best < 0:
+		return noMatch(dst, l.query)
 	}
-	return x.scan(q, p.fallback)
+	x.read(dst, t.entries[best])
+	return impls.Found, nil
 }
 
-// scan returns the row of the first word in ranks that fits q, or nil.
-func (x *Index) scan(q *packed.Query, ranks span) []uint64 {
-	if ranks.len() == 0 {
-		return nil
+// scan returns the first of some ranks whose word fits l, or none.
+func (x *Index) scan(l *lookup, ranks span) int {
+	from, to := int(ranks.from), int(ranks.to)
+	if rank := x.scanner.firstInRows(&l.question, from, min(to, from+1)); rank != none || to <= from+1 { // as when l shows one symbol
+		return rank
 	}
-	if row := x.scanner.codec.Row(x.scanner.rows, int(ranks.from)); q.Fits(row) { // as it does if q shows one symbol
-		return row
-	}
-	if rank := x.scanner.scan(q, int(ranks.from)+1, int(ranks.to)); rank != none {
-		return x.scanner.codec.Row(x.scanner.rows, rank)
-	}
-	return nil
+	return x.scanner.firstInPlanes(&l.question, from+1, to)
 }
 
 // A search of a table may cost a little more than a whole scan, and then the checks of a few matches.
 const (
-	wordsPerBudget = 4
+	wordsPerBudget = 6
 	spareBudget    = 32 * matchCost
 )
 
-// searchTable reads every bucket of p.table that q allows. It is not done if it has spent its budget.
-func (x *Index) searchTable(p *plan, q *packed.Query) (row []uint64, done bool) {
-	c, t := &x.scanner.codec, p.table
-	key, erased := t.key(q.Value), t.erasedBits(q)
+// searchTable reads every bucket of t that l allows, and yields the places of the words that fit. If yield does not
+// want more of the same bucket, it may be spared them. The search is not done if it has spent its budget.
+func (x *Index) searchTable(t *table, l *lookup, yield func(place int) (sameBucket bool)) (done bool) {
+	key, erased := t.key(l.row[:]), t.erasedBits(l)
 	run := trailingOnes(erased) // buckets that differ only in these bits lie side by side
-	value := x.sketcher.sketch(c, q.Value)
-	budget, best := x.scanner.count/wordsPerBudget+spareBudget, -1
+	budget := x.scanner.count/wordsPerBudget + spareBudget
 	for choice := uint64(0); ; {
 		place, end := int(t.buckets[key|choice]), int(t.buckets[key|choice+run+1])
-		budget -= end - place
-		for ; place < end && budget >= 0; place++ {
-			place += kernel.FirstMasked(t.entries[place:end], value, p.known)
-			if place >= end {
+		for place < end {
+			stop := min(end, place+budget)
+			skipped := min(stop-place, kernel.FirstMasked(t.entries[place:stop], l.value, l.known))
+			place, budget = place+skipped, budget-skipped
+			if place == end {
 				break
 			}
 			budget -= matchCost
-			if c.Limbs > 1 && !q.Fits(x.row(t, place)) {
-				continue
+			if budget <= 0 {
+				return false
 			}
-			if best < 0 || t.before(c, place, best) {
-				best = place
-			}
-			if run == 0 { // one bucket is in rank order
+			if x.fits(l, t.entries[place]) && !yield(place) && run == 0 {
 				break
 			}
-		}
-		if budget < 0 {
-			return nil, false
+			place++
 		}
 		choice = packed.NextSubset(choice, erased&^run)
 		if choice == 0 {
-			break
+			return true
+		}
+		if budget <= 0 {
+			return false
 		}
 	}
-	if best < 0 {
-		return nil, true
-	}
-	return x.row(t, best), true
 }
 
 // trailingOnes returns the bits of mask that lie below its lowest zero.
 func trailingOnes(mask uint64) uint64 { return mask &^ (mask + 1) }
 
-// row returns the row of the word at a place in t.
-func (x *Index) row(t *table, place int) []uint64 {
-	if x.scanner.codec.Limbs == 1 {
-		return t.entries[place : place+1]
+// fits reports whether the word of an entry that agrees with l fits it.
+func (x *Index) fits(l *lookup, entry uint64) bool {
+	return !x.scanner.isLong() || x.scanner.stripes.FirstClash(int(entry>>x.excerpt.sketchBits), l.query) == len(l.query)
+}
+
+// read writes the word of an entry into dst.
+func (x *Index) read(dst impls.Word, entry uint64) {
+	if x.scanner.isLong() {
+		x.scanner.stripes.Read(dst, int(entry>>x.excerpt.sketchBits))
+		return
 	}
-	return x.scanner.codec.Row(x.scanner.rows, int(t.entries[place]>>x.sketcher.bits))
+	kernel.UnpackLimb(dst, entry, x.excerpt.Width)
 }

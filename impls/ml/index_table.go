@@ -1,9 +1,11 @@
 package ml
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 
+	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
@@ -99,12 +101,14 @@ func (t *table) plannedBytes(count int, withRanks bool) float64 {
 	return entry*spacing*float64(count) + float64(int(4)<<t.keyBits)
 }
 
-func (t *table) store(c *packed.Codec, s *sketcher, rows, entries []uint64, withRanks bool) {
+func (t *table) store(c *excerpt, rows, entries []uint64, withRanks bool) {
 	count, key := len(entries), func(rank int) uint64 { return t.key(c.Row(rows, rank)) }
 	keyRow := make([]uint64, c.Limbs)
 	keyRow[t.lead.limb] |= t.lead.mask << t.lead.shift
 	keyRow[t.second.limb] |= t.second.mask << t.second.shift
-	t.keyMask = s.sketch(c, keyRow)
+	keySymbols := make(impls.Word, c.Length)
+	c.Unpack(keySymbols, keyRow)
+	t.keyMask, _ = c.sketch(keySymbols)
 	t.buckets = packed.CountBuckets(count, t.keyBits, key)
 	t.crowding = t.buckets.Crowding()
 	if count >= minSpaced && c.Limbs == 1 {
@@ -174,25 +178,25 @@ func (t *table) window(key uint64) (from, to int) {
 
 func (t *table) bytes() int { return heap.Of(t.buckets) + heap.Of(t.entries) + heap.Of(t.ranks) }
 
-// key returns the key of a row. Given a query's Known, it returns the key's known bits.
+// key returns the key of a row.
 func (t *table) key(row []uint64) uint64 { return t.keyOf(row[t.lead.limb], row[t.second.limb]) }
 
 func (t *table) keyOf(leadLimb, secondLimb uint64) uint64 {
 	return leadLimb>>(t.lead.shift&63)&t.lead.mask*(t.second.mask+1) + secondLimb>>(t.second.shift&63)&t.second.mask
 }
 
-// erasedBits returns the bits of the key that q does not show.
-func (t *table) erasedBits(q *packed.Query) uint64 {
-	return t.keyOf(^q.Known[t.lead.limb], ^q.Known[t.second.limb])
+// erasedBits returns the bits of the key that l does not show.
+func (t *table) erasedBits(l *lookup) uint64 {
+	return t.keyOf(^l.rowKnown[t.lead.limb], ^l.rowKnown[t.second.limb])
 }
 
-// before reports whether the word at place a ranks before the one at place b.
-func (t *table) before(c *packed.Codec, a, b int) bool {
+// compare orders the words at two places by rank.
+func (t *table) compare(c *packed.Codec, a, b int) int {
 	switch {
 	case t.ranks != nil:
-		return t.ranks[a] < t.ranks[b]
+		return cmp.Compare(t.ranks[a], t.ranks[b])
 	case c.Limbs > 1:
-		return t.entries[a] < t.entries[b]
+		return cmp.Compare(t.entries[a], t.entries[b])
 	}
-	return c.Less(t.entries[a], t.entries[b])
+	return c.Compare(t.entries[a], t.entries[b])
 }

@@ -25,15 +25,17 @@ var Model = describe.Model[describe.NoOptions]{
 
 // Rough steps, as the benchmark matrix shows them.
 const (
-	stepsToTestWord   = 4   // until its first mismatch
-	symbolsAStep      = 16  // of a long word, whose first mismatch is in another cache line
-	stepsToPackSymbol = 3   // into its column
-	packedWordsAStep  = 16  // in a scan of the columns
-	stepsToIndexWord  = 120 // in all tables
-	stepsToProbe      = 100 // one bucket
-	stepsToWalkSymbol = 20  // down a trie, or into it
-	usualOrderings    = 64  // that a Trie holds
-	stepsToEncodeWord = 200 // in a Compact
+	stepsToTestWord     = 4   // until its first mismatch
+	symbolsAStep        = 16  // of a long word, whose first mismatch is in another cache line
+	stepsToPackSymbol   = 3   // into its planes
+	packedWordsAStep    = 64  // in a scan of the planes
+	checkedSymbolsAStep = 8   // of a query
+	stepsToStart        = 20  // a scan
+	stepsToIndexWord    = 120 // in all tables
+	stepsToProbe        = 100 // one bucket
+	stepsToWalkSymbol   = 20  // down a trie, or into it
+	usualOrderings      = 64  // that a Trie holds
+	stepsToEncodeWord   = 200 // in a Compact
 )
 
 func naiveCost(_ describe.NoOptions, s describe.Size) describe.Cost {
@@ -41,7 +43,11 @@ func naiveCost(_ describe.NoOptions, s describe.Size) describe.Cost {
 }
 
 func bitpackedCost(_ describe.NoOptions, s describe.Size) describe.Cost {
-	return describe.Cost{Store: stepsToPackSymbol * s.Symbols(), Query: s.Length + s.Count/packedWordsAStep, Bytes: s.Count * s.WordBits() / 8}
+	return describe.Cost{
+		Store: stepsToPackSymbol * s.Symbols(),
+		Query: stepsToStart + s.Length/checkedSymbolsAStep + s.Count/packedWordsAStep,
+		Bytes: s.Count * s.WordBits() / 8,
+	}
 }
 
 func indexCost(o describe.NoOptions, s describe.Size) describe.Cost {

@@ -109,7 +109,7 @@ func (r rotations) each(yield func(order []int32)) {
 
 // choose prefers known positions early: it reads the first few as a binary number.
 func (r rotations) choose(query impls.Word) (best int) {
-	const lookAhead = 32
+	const lookAhead, perRotation = 32, 8 // of a long word, only so many positions of each rotation are read
 	var ahead, most uint32
 	look := func(position int) {
 		ahead >>= 1
@@ -121,7 +121,8 @@ func (r rotations) choose(query impls.Word) (best int) {
 		look(position)
 	}
 	for i, position := r.number-1, r.length-1; i >= 0; i-- {
-		for start := r.start(i); position >= start; position-- {
+		start := r.start(i)
+		for position = min(position, start+perRotation-1); position >= start; position-- {
 			look(position)
 		}
 		if ahead >= most {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/describe"
 	"github.com/mlam/mlam/impls/internal/fanout"
 	"github.com/mlam/mlam/impls/parallel"
 )
@@ -19,6 +20,7 @@ const (
 	soloWords     = 1 << 21
 	minSplit      = 3 // times solo: a smaller set leaves too little to share
 	piecesPerSolo = 8
+	minSplitSteps = 50_000 // of a batch: it takes about 20,000 to wake a goroutine
 )
 
 // NewParallel stores set as NewBitpacked does.
@@ -35,27 +37,32 @@ func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if m.count < minSplit*m.solo {
 		return m.Bitpacked.Retrieve(dst, query)
 	}
-	if err := m.codec.CheckQuery(dst, query); err != nil {
+	var q question
+	if err := m.ask(&q, dst, query); err != nil {
 		return 0, err
 	}
-	rank := m.first(query, 0, m.solo)
+	rank := m.first(&q, 0, m.solo)
 	if rank == none {
-		rank = m.splitScan(query)
+		rank = m.splitScan(q)
 	}
-	return m.answer(dst, query, rank)
+	return m.answer(dst, &q, rank)
 }
 
-// splitScan returns the first rank from m.solo on whose word fits query, or none.
-func (m *Parallel) splitScan(query impls.Word) int {
+// splitScan returns the first rank from m.solo on whose word fits q, or none.
+func (m *Parallel) splitScan(q question) int {
 	return fanout.Least(m.solo, m.count, max(1, m.solo/piecesPerSolo), none, func(from, to, least int) int {
 		if least < from {
 			return least
 		}
-		return m.first(query, from, to)
+		return m.first(&q, from, to)
 	})
 }
 
 // RetrieveBatch implements [impls.Batcher].
 func (m *Parallel) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
+	query := bitpackedCost(describe.NoOptions{}, describe.SizeOf(m.codec.Shape, m.count)).Query
+	if query*float64(len(queries)) < minSplitSteps {
+		return m.Bitpacked.RetrieveBatch(ctx, dst, queries, outcomes)
+	}
 	return parallel.Batch(ctx, m.Bitpacked, dst, queries, outcomes)
 }

@@ -92,40 +92,45 @@ func (m *Trie) Bytes() int {
 }
 
 // A walk looks in one trie for the first word that fits, or for all.
+//
+// A walk that branches may visit most of the trie, at many times the cost of testing the words in rank order. So
+// it tests some that way for each branch that it takes, and ends as soon as either way has the answer.
 type walk struct {
 	set   *impls.Set
 	trie  *trie.Trie
 	query impls.Word
-	stop  int // the depth from which any path will do
+	stop  int // the depth from which any path will do; -1 until it is needed
 	all   bool
 
 	best, steps int
+	tested      int   // no word before this rank fits
+	owed        int   // words to test
 	ranks       []int // if all
 }
 
+// The costs of a walk, in words that are tested in rank order, each failing at its first symbol.
+const (
+	wordsPerBranch = 12
+	freeWords      = 16 * wordsPerBranch // so that a walk with few branches tests none
+	wordsAtOnce    = 64
+)
+
 func (m *Trie) walk(query impls.Word, all bool) walk {
-	w := walk{set: m.set, trie: &m.tries[m.orderings.choose(query)], query: query, stop: len(query), all: all, best: none}
-	for !all && w.stop > 0 && query[w.trie.Order[w.stop-1]] == impls.Erased {
-		w.stop--
-	}
+	w := walk{set: m.set, trie: &m.tries[m.orderings.choose(query)], query: query, stop: -1, all: all, best: none, owed: -freeWords}
 	w.visit(w.trie.Root(), 0)
 	return w
 }
 
 // visit searches under a node whose first depth symbols fit the query.
 func (w *walk) visit(node *trie.Node, depth int) {
-	for ; depth < min(int(node.Depth), w.stop); depth++ {
-		w.steps++
-		position := w.trie.Order[depth]
-		if symbol := w.query[position]; symbol != impls.Erased && symbol != w.set.Word(int(node.Best))[position] {
-			return
-		}
+	if !w.pathFits(node, depth) {
+		return
 	}
-	if depth == w.stop {
+	depth = int(node.Depth)
+	if w.isAnswer(depth) {
+		w.best = min(w.best, int(node.Best))
 		if w.all {
 			w.ranks = append(w.ranks, int(node.Best))
-		} else {
-			w.best = min(w.best, int(node.Best))
 		}
 		return
 	}
@@ -137,9 +142,63 @@ func (w *walk) visit(node *trie.Node, depth int) {
 		return
 	}
 	children := w.trie.Children(node)
-	for i := range children {
-		if int(children[i].Best) < w.best {
+	for i := 0; i < len(children) && !w.isOver(); i++ {
+		w.owed++
+		if w.all || int(children[i].Best) < w.best {
+			w.owed += wordsPerBranch
 			w.visit(&children[i], depth+1)
 		}
+		if w.owed >= wordsAtOnce && !w.all {
+			w.testInOrder()
+		}
 	}
+}
+
+// pathFits compares the query with the symbols that all the words of a node share, from depth on.
+func (w *walk) pathFits(node *trie.Node, depth int) bool {
+	path, word, query := w.trie.Order[depth:node.Depth], w.set.Word(int(node.Best)), w.query
+	for i, position := range path {
+		if symbol := query[position]; symbol != impls.Erased && symbol != word[position] {
+			w.steps += i + 1
+			w.owed += i
+			return false
+		}
+	}
+	w.steps += len(path)
+	w.owed += len(path)
+	return true
+}
+
+// isAnswer reports whether a node of a depth, whose path fits, needs no search below it.
+func (w *walk) isAnswer(depth int) bool {
+	if depth == len(w.query) {
+		return true
+	}
+	if w.all || w.query[w.trie.Order[depth]] != impls.Erased {
+		return false
+	}
+	if w.stop < 0 {
+		stop := len(w.query)
+		for stop > depth && w.query[w.trie.Order[stop-1]] == impls.Erased {
+			stop--
+		}
+		w.stop = stop
+	}
+	return depth >= w.stop
+}
+
+// isOver reports whether the words that were tested in rank order leave nothing to find.
+func (w *walk) isOver() bool { return w.tested >= min(w.best, w.set.Len()) }
+
+// testInOrder tests the words that are owed.
+func (w *walk) testInOrder() {
+	set, query := w.set, w.query
+	rank, end := w.tested, min(w.best, set.Len(), w.tested+w.owed)
+	for rank < end && !set.Word(rank).Fits(query) {
+		rank++
+	}
+	if rank < end {
+		w.best = rank
+	}
+	w.tested, w.owed = rank, 0
 }

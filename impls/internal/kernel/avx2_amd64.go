@@ -26,10 +26,16 @@ func unpackLanesBMI2(symbols []uint16, limbs *uint64, width int, perLimb int)
 func unpackLimbBMI2(symbols []uint16, limb uint64, width int)
 
 //go:noescape
-func firstMatchAVX2(columns []uint64, terms []struct {
+func sieveAVX2(survivors *[8]uint64, planes []uint64, terms []struct {
 	Offset  int
 	Pattern uint64
-}, group int, low uint64, high uint64, from int, to int) (at int, matches uint64)
+}, open uint64) int
+
+//go:noescape
+func firstClashAVX2(row []uint64, symbols []uint16, width int, fields int) int
+
+//go:noescape
+func unstripeAVX2(symbols []uint16, row []uint64, width int, fields int)
 
 //go:noescape
 func firstMaskedAVX2(limbs []uint64, value uint64, mask uint64) int

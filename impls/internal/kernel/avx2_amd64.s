@@ -352,186 +352,209 @@ four:
 fourDone:
 	RET
 
-// func firstMatchAVX2(columns []uint64, terms []struct{Offset int; Pattern uint64}, group int, low uint64, high uint64, from int, to int) (at int, matches uint64)
-// Requires: AVX, AVX2, CMOV
-TEXT ·firstMatchAVX2(SB), NOSPLIT, $256-104
-	MOVQ         columns_base+0(FP), AX
-	MOVQ         terms_base+24(FP), CX
-	MOVQ         terms_len+32(FP), DX
-	MOVQ         group+48(FP), BX
-	MOVQ         from+72(FP), SI
-	MOVQ         to+80(FP), DI
-	VPBROADCASTQ low+56(FP), Y0
-	VPBROADCASTQ high+64(FP), Y1
-	SHLQ         $0x04, DX
-	ADDQ         CX, DX
-	SHLQ         $0x04, BX
-	XORQ         R8, R8
-	JMP          enter
+// func sieveAVX2(survivors *[8]uint64, planes []uint64, terms []struct{Offset int; Pattern uint64}, open uint64) int
+// Requires: AVX, AVX2, BMI
+TEXT ·sieveAVX2(SB), NOSPLIT, $0-72
+	MOVQ     planes_base+8(FP), AX
+	MOVQ     terms_base+32(FP), CX
+	MOVQ     terms_len+40(FP), DX
+	MOVQ     open+56(FP), BX
+	SHLQ     $0x04, DX
+	ADDQ     CX, DX
+	LEAQ     -128(DX), R9
+	VPCMPEQW Y0, Y0, Y0
 
 nextStretch:
-	ADDQ $0x00000020, SI
+	MOVQ   $0x00000040, SI
+	TESTQ  BX, BX
+	JZ     done
+	TZCNTQ BX, SI
+	LEAQ   -1(BX), R10
+	ANDQ   R10, BX
+	IMUL3Q $0x40, SI, DI
+	ADDQ   AX, DI
+	MOVQ   CX, R8
+	VPXOR  Y1, Y1, Y1
+	VPXOR  Y2, Y2, Y2
 
-enter:
-	CMPQ  SI, DI
-	JGE   done
-	VPXOR Y2, Y2, Y2
-	VPXOR Y3, Y3, Y3
-	VPXOR Y4, Y4, Y4
-	VPXOR Y5, Y5, Y5
-	VPXOR Y6, Y6, Y6
-	VPXOR Y7, Y7, Y7
-	VPXOR Y8, Y8, Y8
-	VPXOR Y9, Y9, Y9
-	MOVQ  CX, R9
-
-nextGroup:
-	LEAQ    (R9)(BX*1), R10
-	CMPQ    R10, DX
-	CMOVQHI DX, R10
-
-nextTerm:
-	MOVQ         (R9), R11
-	ADDQ         SI, R11
-	LEAQ         (AX)(R11*8), R11
-	VPBROADCASTQ 8(R9), Y10
-	VPXOR        (R11), Y10, Y11
-	VPOR         Y11, Y2, Y2
-	VPXOR        32(R11), Y10, Y11
-	VPOR         Y11, Y3, Y3
-	VPXOR        64(R11), Y10, Y11
-	VPOR         Y11, Y4, Y4
-	VPXOR        96(R11), Y10, Y11
-	VPOR         Y11, Y5, Y5
-	VPXOR        128(R11), Y10, Y11
-	VPOR         Y11, Y6, Y6
-	VPXOR        160(R11), Y10, Y11
-	VPOR         Y11, Y7, Y7
-	VPXOR        192(R11), Y10, Y11
-	VPOR         Y11, Y8, Y8
-	VPXOR        224(R11), Y10, Y11
-	VPOR         Y11, Y9, Y9
-	ADDQ         $0x00000010, R9
-	CMPQ         R9, R10
-	JCS          nextTerm
-	VPAND        Y0, Y2, Y10
-	VPADDQ       Y0, Y10, Y10
-	VPOR         Y2, Y10, Y10
-	VPAND        Y0, Y3, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y3, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        Y0, Y4, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y4, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        Y0, Y5, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y5, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        Y0, Y6, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y6, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        Y0, Y7, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y7, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        Y0, Y8, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y8, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPAND        Y0, Y9, Y11
-	VPADDQ       Y0, Y11, Y11
-	VPOR         Y9, Y11, Y11
-	VPAND        Y11, Y10, Y10
-	VPTEST       Y1, Y10
+group:
+	CMPQ         R8, R9
+	JHI          single
+	MOVQ         (R8), R10
+	VPBROADCASTQ 8(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         16(R8), R10
+	VPBROADCASTQ 24(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         32(R8), R10
+	VPBROADCASTQ 40(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         48(R8), R10
+	VPBROADCASTQ 56(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         64(R8), R10
+	VPBROADCASTQ 72(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         80(R8), R10
+	VPBROADCASTQ 88(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         96(R8), R10
+	VPBROADCASTQ 104(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	MOVQ         112(R8), R10
+	VPBROADCASTQ 120(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	ADDQ         $0x00000080, R8
+	VPAND        Y1, Y2, Y3
+	VPTEST       Y0, Y3
 	JCS          nextStretch
-	CMPQ         R9, DX
-	JCS          nextGroup
+	JMP          group
 
-	// Some lane met every term: find its limb.
-	VPXOR     Y10, Y10, Y10
-	XORQ      AX, AX
-	VPAND     Y0, Y2, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y2, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, (SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y3, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y3, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 32(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x04, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y4, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y4, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 64(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x08, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y5, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y5, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 96(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x0c, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y6, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y6, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 128(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x10, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y7, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y7, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 160(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x14, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y8, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y8, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 192(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x18, CX
-	ORQ       CX, AX
-	VPAND     Y0, Y9, Y11
-	VPADDQ    Y0, Y11, Y11
-	VPOR      Y9, Y11, Y11
-	VPANDN    Y1, Y11, Y11
-	VMOVDQU   Y11, 224(SP)
-	VPCMPEQQ  Y10, Y11, Y11
-	VMOVMSKPD Y11, CX
-	SHLQ      $0x1c, CX
-	ORQ       CX, AX
-	NOTQ      AX
-	BSFQ      AX, AX
-	MOVQ      (SP)(AX*8), R8
-	ADDQ      AX, SI
+single:
+	CMPQ         R8, DX
+	JCC          taken
+	MOVQ         (R8), R10
+	VPBROADCASTQ 8(R8), Y3
+	VPXOR        (DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y1, Y1
+	VPXOR        32(DI)(R10*8), Y3, Y4
+	VPOR         Y4, Y2, Y2
+	ADDQ         $0x00000010, R8
+	JMP          single
+
+taken:
+	VPAND   Y1, Y2, Y3
+	VPTEST  Y0, Y3
+	JCS     nextStretch
+	MOVQ    survivors+0(FP), AX
+	VPXOR   Y0, Y1, Y1
+	VMOVDQU Y1, (AX)
+	VPXOR   Y0, Y2, Y2
+	VMOVDQU Y2, 32(AX)
 
 done:
-	MOVQ SI, at+88(FP)
-	MOVQ R8, matches+96(FP)
+	MOVQ SI, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func firstClashAVX2(row []uint64, symbols []uint16, width int, fields int) int
+// Requires: AVX, AVX2, BMI
+TEXT ·firstClashAVX2(SB), NOSPLIT, $0-72
+	VPCMPEQW Y0, Y0, Y0
+	MOVQ     row_base+0(FP), CX
+	MOVQ     symbols_base+24(FP), DX
+	MOVQ     symbols_len+32(FP), BX
+	MOVQ     fields+56(FP), SI
+	VPCMPEQW Y2, Y2, Y2
+	MOVQ     width+48(FP), AX
+	VMOVQ    AX, X1
+	VPSLLW   X1, Y2, Y2
+	SUBQ     $0x10, BX
+	XORQ     DI, DI
+
+block:
+	VMOVDQU (CX), Y3
+	ADDQ    $0x00000020, CX
+	MOVQ    SI, R8
+
+field:
+	VPANDN    Y3, Y2, Y4
+	VMOVDQU   (DX)(DI*2), Y5
+	VPCMPEQW  Y5, Y4, Y4
+	VPCMPEQW  Y5, Y0, Y5
+	VPOR      Y5, Y4, Y4
+	VPMOVMSKB Y4, AX
+	INCL      AX
+	JNZ       clash
+	VPSRLW    X1, Y3, Y3
+	ADDQ      $0x00000010, DI
+	CMPQ      DI, BX
+	JG        nearEnd
+
+next:
+	DECQ R8
+	JNZ  field
+	JMP  block
+
+nearEnd:
+	MOVQ symbols_len+32(FP), AX
+	CMPQ DI, AX
+	MOVQ BX, DI
+	JL   next
+	MOVQ symbols_len+32(FP), AX
+	MOVQ AX, ret+64(FP)
+	VZEROUPPER
+	RET
+
+clash:
+	TZCNTQ AX, AX
+	SHRQ   $0x01, AX
+	ADDQ   AX, DI
+	MOVQ   DI, ret+64(FP)
+	VZEROUPPER
+	RET
+
+// func unstripeAVX2(symbols []uint16, row []uint64, width int, fields int)
+// Requires: AVX, AVX2
+TEXT ·unstripeAVX2(SB), NOSPLIT, $0-64
+	MOVQ     row_base+24(FP), AX
+	MOVQ     symbols_base+0(FP), CX
+	MOVQ     symbols_len+8(FP), DX
+	MOVQ     fields+56(FP), BX
+	VPCMPEQW Y1, Y1, Y1
+	MOVQ     width+48(FP), SI
+	VMOVQ    SI, X0
+	VPSLLW   X0, Y1, Y1
+	SUBQ     $0x10, DX
+	XORQ     SI, SI
+
+block:
+	VMOVDQU (AX), Y2
+	ADDQ    $0x00000020, AX
+	MOVQ    BX, DI
+
+field:
+	VPANDN  Y2, Y1, Y3
+	VMOVDQU Y3, (CX)(SI*2)
+	VPSRLW  X0, Y2, Y2
+	ADDQ    $0x00000010, SI
+	CMPQ    SI, DX
+	JG      nearEnd
+
+next:
+	DECQ DI
+	JNZ  field
+	JMP  block
+
+nearEnd:
+	MOVQ symbols_len+8(FP), R8
+	CMPQ SI, R8
+	MOVQ DX, SI
+	JL   next
 	VZEROUPPER
 	RET
 

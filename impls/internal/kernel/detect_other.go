@@ -13,7 +13,9 @@ var (
 	packLimbBMI2     func([]uint16, int) (_, _ uint64, _ int)
 	unpackLimbBMI2   func([]uint16, uint64, int)
 	unpackLanesBMI2  func(_ []uint16, _ *uint64, _, _ int)
-	firstMatchAVX2   func(_ []uint64, _ []Term, _ int, _, _ uint64, _, _ int) (int, uint64)
+	sieveAVX2        func(*Stretch, []uint64, []Term, uint64) int
+	firstClashAVX2   func(_ []uint64, _ []uint16, _, _ int) int
+	unstripeAVX2     func(_ []uint16, _ []uint64, _, _ int)
 	firstMaskedAVX2  func(_ []uint64, _, _ uint64) int
 	prefetchAVX2     func([]uint64)
 	firstCloserAVX2  func(_ *Distances, _ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int

@@ -76,27 +76,6 @@ func TestPackAndUnpackBits(t *testing.T) {
 	})
 }
 
-func TestFirstMatch(t *testing.T) {
-	trials(t, func(rng *rand.Rand) bool {
-		width, to := 1+rng.IntN(16), rng.IntN(150)
-		lanes, from, group := lanesOf(width), rng.IntN(to+1), 1+rng.IntN(4)
-		terms := drawn(1+rng.IntN(12)/width, func() Term { return Term{Offset: rng.IntN(3000), Pattern: rng.Uint64()} })
-		columns := drawn(3000+to+MatchSlack, rng.Uint64)
-		want, wantMatches := from, uint64(0)
-		for ; want < to; want++ {
-			wantMatches = lanes.High
-			for _, term := range terms {
-				wantMatches &^= differing(columns[term.Offset+want], term.Pattern, width)
-			}
-			if wantMatches != 0 {
-				break
-			}
-		}
-		right := func(at int, matches uint64) bool { return min(at, to) == want && (at >= to || matches == wantMatches) }
-		return right(FirstMatch(columns, terms, group, lanes, from, to)) && right(firstMatch(columns, terms, group, lanes, from, to))
-	})
-}
-
 func TestFirstMasked(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
 		count, mask := rng.IntN(100), uint64(63)<<rng.IntN(60)

@@ -57,10 +57,10 @@ func (c *Codec) Lane(limb uint64, lane int) uint64 {
 	return limb >> (lane * c.Width & 63) & c.SymbolMask
 }
 
-// Less reports whether one-limb word a comes before b in lexicographic order.
-func (c *Codec) Less(a, b uint64) bool {
+// Compare orders one-limb words lexicographically.
+func (c *Codec) Compare(a, b uint64) int {
 	lane := c.FirstLane(a ^ b)
-	return c.Lane(a, lane) < c.Lane(b, lane)
+	return int(c.Lane(a, lane)) - int(c.Lane(b, lane))
 }
 
 // PackQuery is CheckQuery, and Pack into q, whose rows have Limbs limbs. Packing
