@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/mlam/mlam/impls/internal/heap"
+	"github.com/mlam/mlam/impls/internal/kernel"
 )
 
 // A bitString is a sequence of bits, the lowest of each limb first.
@@ -14,10 +15,7 @@ type bitString []uint64
 func newBitString(length int) bitString { return make(bitString, length/64+2) }
 
 // from returns the 64 bits from at on.
-func (s bitString) from(at int) uint64 {
-	limb, shift := uint(at)/64, uint(at)%64
-	return s[limb]>>shift | s[limb+1]<<1<<(63-shift)
-}
+func (s bitString) from(at int) uint64 { return kernel.BitsFrom(s, at) }
 
 // or sets the bits from at on that value has.
 func (s bitString) or(at int, value uint64) {

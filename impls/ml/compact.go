@@ -8,7 +8,6 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/heap"
-	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
@@ -50,9 +49,7 @@ func (m *Compact) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	if err := m.codec.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	var room packed.Room
-	defer room.Release()
-	q := m.newQuery(&room, query)
+	q := m.newQuery(query)
 	for i := range m.tiers {
 		t, best := &m.tiers[i], match{class: none}
 		t.search(&q, func(found match) (classes uint64) {
@@ -72,9 +69,7 @@ func (m *Compact) Matches(query impls.Word) (matches []impls.Word, err error) {
 	if err := m.codec.CheckQuery(query, query); err != nil {
 		return nil, err
 	}
-	var room packed.Room
-	defer room.Release()
-	q := m.newQuery(&room, query)
+	q := m.newQuery(query)
 	for i := range m.tiers {
 		var all []match
 		m.tiers[i].search(&q, func(found match) (classes uint64) {
@@ -100,30 +95,17 @@ func (m *Compact) Bytes() int {
 	return bytes
 }
 
-// A compactQuery is a valid query, cut as the words are: into a number and further limbs.
-// Those are packed only as far as some word gets.
+// A compactQuery is a valid query, cut as the words are: into a number and a rest.
 type compactQuery struct {
 	codec               *packed.Codec
-	word                impls.Word
 	number, numberKnown uint64
-	value, known        []uint64 // the further limbs
-	packedLimbs         int
-	lastClash           int // the limb at which a word last failed
+	rest                impls.Word
+	lastClash           int // the position in rest at which a word last failed
 }
 
-func (m *Compact) newQuery(room *packed.Room, query impls.Word) compactQuery {
-	q := compactQuery{codec: &m.codec, word: query}
-	q.number, q.numberKnown = leadingNumber(&m.codec, query)
-	q.value, q.known = room.Rows(m.codec.Limbs - 1)
-	return q
-}
-
-// packMore doubles the number of limbs that are packed.
-func (q *compactQuery) packMore() {
-	c, from := q.codec, q.packedLimbs
-	q.packedLimbs = min(len(q.known), 2*from+1)
-	symbols := q.word[(1+from)*c.PerLimb : min(c.Length, (1+q.packedLimbs)*c.PerLimb)]
-	kernel.PackLanes(q.value[from:], q.known[from:], symbols, c.Width, c.PerLimb)
+func (m *Compact) newQuery(query impls.Word) compactQuery {
+	number, known := leadingNumber(&m.codec, query)
+	return compactQuery{codec: &m.codec, number: number, numberKnown: known, rest: query[min(len(query), m.codec.PerLimb):]}
 }
 
 // leadingNumber reads the symbols of a word's first limb as the digits of a number, and marks in known the bits that are not erased.

@@ -137,24 +137,20 @@ func nextFitting(number, value, known uint64) uint64 {
 	return number&^below&^known | value
 }
 
-// restFits starts with the limb at which the last word failed.
+// restFits starts with the position at which the last word failed.
 func (t *tier) restFits(q *compactQuery, place int) bool {
-	rests, start, full := t.rests, place*t.restBits, q.codec.PerLimb*q.codec.Width
-	if j := q.lastClash; j < q.packedLimbs && rests.from(start+j*full)&q.known[j] != q.value[j] {
+	if len(q.rest) == 0 {
+		return true
+	}
+	c, start := q.codec, place*t.restBits
+	if symbol := q.rest[q.lastClash]; symbol != impls.Erased && uint64(symbol) != t.rests.from(start+q.lastClash*c.Width)&c.SymbolMask {
 		return false
 	}
-	for j := 0; j < len(q.known); {
-		if j == q.packedLimbs {
-			q.packMore()
-		}
-		for value, known := q.value[:q.packedLimbs], q.known[:q.packedLimbs]; j < len(known); j++ {
-			if rests.from(start+j*full)&known[j] != value[j] {
-				q.lastClash = j
-				return false
-			}
-		}
+	clash := kernel.FirstDenseClash(t.rests, start, q.rest, c.Width)
+	if clash < len(q.rest) {
+		q.lastClash = clash
 	}
-	return true
+	return clash == len(q.rest)
 }
 
 // read writes a match into dst.
@@ -164,13 +160,5 @@ func (t *tier) read(dst impls.Word, q *compactQuery, found match) {
 	for position := min(c.Length, c.PerLimb) - 1; position >= 0; position-- {
 		dst[position], number = impls.Symbol(number&c.SymbolMask), number>>(c.Width&63)
 	}
-	var limbs [16]uint64 // a call for each would cost more than the unpacking
-	at, full := found.place*t.restBits, c.PerLimb*c.Width
-	for from := c.PerLimb; from < len(dst); from += len(limbs) * c.PerLimb {
-		symbols := dst[from:min(len(dst), from+len(limbs)*c.PerLimb)]
-		for j := 0; j*c.PerLimb < len(symbols); j++ {
-			limbs[j], at = t.rests.from(at), at+full
-		}
-		kernel.UnpackLanes(symbols, limbs[:], c.Width, c.PerLimb)
-	}
+	kernel.UnpackDense(dst[len(dst)-len(q.rest):], t.rests, found.place*t.restBits, c.Width)
 }

@@ -21,17 +21,18 @@ import (
 // Most queries show some table's whole key, and cost one bucket. For the others
 // the plan takes what is cheaper: every bucket that a partly shown key allows, or
 // a scan as in [Bitpacked]. Probing that overruns gives way to the scan, so no
-// query is much slower than that. For short words, the plan "read one bucket" is
+// query is much slower than that. For words of few symbols, the plan "read one bucket" is
 // looked up in routes and not worked out.
 type Index struct {
-	scanner *Bitpacked
-	excerpt excerpt
-	routes  routes
-	tables  []table // nil for a small set, which is only scanned
-	even    bool    // no table has buckets so uneven that choosing between them pays
-	spans   []span  // by position in the excerpt and symbol; nil if that would outweigh the set
-	entropy float64 // the bits that a query shows for each symbol that its excerpt shows: log₂A, or more for a long word
-	sorted  uint64  // the bits of the excerpt's first limb that rank order keeps equal over a stretch of a scan
+	scanner  *Bitpacked
+	excerpt  excerpt
+	heaviest []uint64 // the entries of the first words
+	routes   routes
+	tables   []table // nil for a small set, which is only scanned
+	even     bool    // no table has buckets so uneven that choosing between them pays
+	spans    []span  // by position in the excerpt and symbol; nil if that would outweigh the set
+	entropy  float64 // the bits that a query shows for each symbol that its excerpt shows: log₂A, or more for a long word
+	sorted   uint64  // the bits of the excerpt's first limb that rank order keeps equal over a stretch of a scan
 }
 
 // NewIndex stores set in tables. Its time and memory are linear in the set's size.
@@ -59,12 +60,13 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	if scanner.isLong() {
 		rows, entries = e.rowsAndEntries(set)
 	}
+	x.heaviest = append(make([]uint64, 0, heaviestWords+kernel.MatchSlack), entries[:min(len(entries), heaviestWords)]...)
 	for i := range x.tables {
 		t := &x.tables[i]
 		t.store(e, rows, entries, withRanks)
 		x.even = x.even && t.isEven(set.Len())
 	}
-	x.routes = newRoutes(&e.Codec, x.tables)
+	x.routes = newRoutes(e, x.tables)
 	if withSpans {
 		x.spans = findSpans(e, set)
 	}
@@ -73,12 +75,12 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 
 // Retrieve implements [impls.Memory].
 //
-// Words that have routes are kept in registers, and reach their bucket in so few instructions that the CPU starts
+// Short words that have routes are kept in registers, and reach their bucket in so few instructions that the CPU starts
 // on the next query while this one waits for memory. With A = 256, n = 8 and r = 4 on an AMD EPYC, that took a query
 // from 75 ns to 23 at m = 10⁴, and from 365 ns to 133 at m = 10⁶. What the bucket leaves open goes on to search.
 func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if x.routes.tables == nil {
-		return x.retrieveUnrouted(dst, query)
+	if !x.isDirect() {
+		return x.retrieveAny(dst, query)
 	}
 	c := &x.scanner.codec
 	if len(query) != c.Length || len(dst) != c.Length {
@@ -105,8 +107,11 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	return x.search(dst, &l)
 }
 
-// retrieveUnrouted is Retrieve for words of any length.
-func (x *Index) retrieveUnrouted(dst, query impls.Word) (impls.Outcome, error) {
+// isDirect reports whether a route leads to the words themselves.
+func (x *Index) isDirect() bool { return x.routes.tables != nil && !x.scanner.isLong() }
+
+// retrieveAny is Retrieve for words of any length.
+func (x *Index) retrieveAny(dst, query impls.Word) (impls.Outcome, error) {
 	if x.tables == nil {
 		return x.scanner.Retrieve(dst, query)
 	}
@@ -117,15 +122,14 @@ func (x *Index) retrieveUnrouted(dst, query impls.Word) (impls.Outcome, error) {
 	return x.search(dst, &l)
 }
 
-// heaviestWords are tested before a plan is made: the definition gets through them sooner than a plan is carried out.
-const heaviestWords = 32
-
 // search answers l, whose question is filled in.
 func (x *Index) search(dst impls.Word, l *lookup) (impls.Outcome, error) {
-	if rank := x.scanner.firstInRows(&l.question, 0, heaviestWords); rank != none {
-		return x.scanner.answer(dst, &l.question, rank)
+	x.excerpt.addSketch(l)
+	if entry, ok := x.probeHeaviest(l); ok {
+		x.read(dst, entry)
+		return impls.Found, nil
 	}
-	x.excerpt.pack(l)
+	x.excerpt.addRow(l)
 	var p plan
 	x.plan(&p, l)
 	return x.probe(dst, &p, l)
@@ -156,7 +160,7 @@ func (x *Index) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, ou
 
 // prefetch starts to load the window that Retrieve will read for query, if there is one. It has no other effect.
 func (x *Index) prefetch(query impls.Word) {
-	if x.routes.tables == nil || len(query) != x.scanner.codec.Length {
+	if !x.isDirect() || len(query) != x.scanner.codec.Length {
 		return
 	}
 	value, known, _ := kernel.PackLimb(query, x.scanner.codec.Width)
@@ -172,7 +176,8 @@ func (x *Index) Matches(query impls.Word) ([]impls.Word, error) {
 	if err := x.scanner.ask(&l.question, query, query); err != nil {
 		return nil, err
 	}
-	x.excerpt.pack(&l)
+	x.excerpt.addSketch(&l)
+	x.excerpt.addRow(&l)
 	t, cost := x.cheapestTable(&l, 0)
 	if cost >= x.costToScan(&l, x.scanner.count) {
 		return x.scanner.Matches(query)
@@ -199,6 +204,7 @@ func (x *Index) Matches(query impls.Word) ([]impls.Word, error) {
 // Bytes implements [impls.Memory].
 func (x *Index) Bytes() int {
 	bytes := int(unsafe.Sizeof(*x)) + x.scanner.Bytes() + heap.Of(x.spans) + heap.Of(x.routes.tables) + heap.Of(x.tables)
+	bytes += heap.Of(x.heaviest)
 	for i := range x.tables {
 		bytes += x.tables[i].bytes()
 	}

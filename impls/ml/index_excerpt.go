@@ -80,18 +80,18 @@ type lookup struct {
 	row, rowKnown [maxExcerptLimbs]uint64
 }
 
-// pack completes l, whose question is filled in.
-func (e *excerpt) pack(l *lookup) {
+// addSketch gives l, whose question is filled in, the value and known of an entry.
+func (e *excerpt) addSketch(l *lookup) {
+	if e.Limbs > 1 {
+		l.value, l.known = e.sketch(e.of(l.query))
+	}
+}
+
+// addRow completes l.
+func (e *excerpt) addRow(l *lookup) {
 	if e.Limbs == 1 {
 		l.row[0], l.rowKnown[0] = l.value, l.known
 		return
 	}
-	symbols := e.of(l.query)
-	e.Pack(l.row[:], l.rowKnown[:], symbols)
-	if e.sketchWidth == e.Width { // the sketch is the start of the row
-		mask := uint64(1)<<(e.sketchSymbols*e.Width&63) - 1
-		l.value, l.known = l.row[0]&mask, l.rowKnown[0]&mask
-		return
-	}
-	l.value, l.known = e.sketch(symbols)
+	e.Pack(l.row[:], l.rowKnown[:], e.of(l.query))
 }

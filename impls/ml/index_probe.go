@@ -6,6 +6,28 @@ import (
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
+// The first words are tried before a plan is made: the definition gets through them sooner than a plan is carried out.
+const (
+	heaviestWords  = 64
+	heaviestChecks = 4 // of long words whose sketch agrees
+)
+
+// probeHeaviest returns the entry of the first word that fits l, if that is among the heaviest and few checks find it.
+func (x *Index) probeHeaviest(l *lookup) (entry uint64, ok bool) {
+	entries := x.heaviest
+	for range heaviestChecks {
+		i := kernel.FirstMasked(entries, l.value, l.known)
+		if i >= len(entries) {
+			break
+		}
+		if x.fits(l, entries[i]) {
+			return entries[i], true
+		}
+		entries = entries[i+1:]
+	}
+	return 0, false
+}
+
 // probe follows p, and writes into dst the first word that fits l, if there is one.
 func (x *Index) probe(dst impls.Word, p *plan, l *lookup) (impls.Outcome, error) {
 	if rank := x.scan(l, p.early); rank != none || p.table == nil {

@@ -1,11 +1,14 @@
 package ml
 
-import "github.com/mlam/mlam/impls/internal/packed"
+import (
+	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/packed"
+)
 
-// routes are plans made in advance, for words of one limb and few symbols. For each pattern of
+// routes are plans made in advance, for excerpts of few symbols. For each pattern of
 // erasures they give the least crowded table whose whole key it shows.
 type routes struct {
-	tables []uint8 // by a hash of the pattern; nil for other words
+	tables []uint8 // by a hash of the pattern; nil for other excerpts
 	shift  uint8
 }
 
@@ -16,11 +19,12 @@ const (
 	lessCrowded = 0.9                   // a later table must beat this share, so that even tables leave the first few in the cache
 )
 
-func newRoutes(c *packed.Codec, tables []table) routes {
-	if c.Limbs > 1 || c.Length > maxRouted || tables == nil {
+func newRoutes(e *excerpt, tables []table) routes {
+	if e.Length > maxRouted || tables == nil {
 		return routes{}
 	}
-	r := routes{tables: make([]uint8, 1<<(c.Length+spareBits)), shift: uint8(64 - c.Length - spareBits)}
+	r := routes{tables: make([]uint8, 1<<(e.Length+spareBits)), shift: uint8(64 - e.Length - spareBits)}
+	c := packed.NewCodec(impls.Shape{Alphabet: 1 << e.sketchWidth, Length: e.Length}) // of an entry
 	for shown := c.Ones >> (c.Width * (c.PerLimb - c.Length)); shown != 0; shown = (shown - 1) & c.Ones {
 		known, best := shown*c.SymbolMask, -1
 		for i := range tables {

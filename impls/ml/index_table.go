@@ -27,9 +27,10 @@ type cell struct {
 type table struct {
 	lead, second cell
 	keyBits      int
-	keyMask      uint64 // the bits of an entry that the key fixes
-	pitch        uint64 // in 1/pitchUnit entries; 0 if the buckets are not spaced out
-	windowSize   int    // nearly every word lies within so many entries of key·pitch
+	keyRow       [maxExcerptLimbs]uint64 // the bits of a row that the key has
+	keyMask      uint64                  // the bits of an entry that the key fixes
+	pitch        uint64                  // in 1/pitchUnit entries; 0 if the buckets are not spaced out
+	windowSize   int                     // nearly every word lies within so many entries of key·pitch
 	crowding     float64
 	buckets      packed.Buckets
 	entries      []uint64 // each word, or its sketch
@@ -103,11 +104,10 @@ func (t *table) plannedBytes(count int, withRanks bool) float64 {
 
 func (t *table) store(c *excerpt, rows, entries []uint64, withRanks bool) {
 	count, key := len(entries), func(rank int) uint64 { return t.key(c.Row(rows, rank)) }
-	keyRow := make([]uint64, c.Limbs)
-	keyRow[t.lead.limb] |= t.lead.mask << t.lead.shift
-	keyRow[t.second.limb] |= t.second.mask << t.second.shift
+	t.keyRow[t.lead.limb] |= t.lead.mask << t.lead.shift
+	t.keyRow[t.second.limb] |= t.second.mask << t.second.shift
 	keySymbols := make(impls.Word, c.Length)
-	c.Unpack(keySymbols, keyRow)
+	c.Unpack(keySymbols, t.keyRow[:])
 	t.keyMask, _ = c.sketch(keySymbols)
 	t.buckets = packed.CountBuckets(count, t.keyBits, key)
 	t.crowding = t.buckets.Crowding()

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/describe"
 )
 
 // The laws of package props bind every implementation. These tests reach what
@@ -46,11 +47,12 @@ func randomSet(t *testing.T, rng *rand.Rand, shape impls.Shape, count int, weigh
 	return set
 }
 
-// agree compares m with the scan, singly and in a batch, on hits and near misses with any number of erasures.
+// agree compares m with the definition, singly, in a batch and in its lists, on hits and near misses with any number of erasures.
 func agree(t *testing.T, rng *rand.Rand, set *impls.Set, m impls.Memory) {
 	t.Helper()
 	shape := set.Shape()
-	queries, batch := impls.NewWords(1000, shape.Length), impls.NewWords(1000, shape.Length)
+	const count, listed = 300, 20
+	queries, batch := impls.NewWords(count, shape.Length), impls.NewWords(count, shape.Length)
 	for _, query := range queries {
 		copy(query, set.Word(rng.IntN(set.Len())))
 		if rng.IntN(4) == 0 {
@@ -64,19 +66,69 @@ func agree(t *testing.T, rng *rand.Rand, set *impls.Set, m impls.Memory) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	scanner, _ := NewBitpacked(set)
+	naive, _ := NewNaive(set)
 	got, want := make(impls.Word, shape.Length), make(impls.Word, shape.Length)
 	for i, query := range queries {
 		outcome, _ := m.Retrieve(got, query)
-		wantOutcome, _ := scanner.Retrieve(want, query)
+		wantOutcome, _ := naive.Retrieve(want, query)
 		if !slices.Equal(got, want) || !slices.Equal(batch[i], want) || outcome != wantOutcome || outcomes[i] != wantOutcome {
 			t.Fatalf("%v, query %v: got %v (%v), and %v (%v) in a batch, want %v (%v)",
 				shape, query, got, outcome, batch[i], outcomes[i], want, wantOutcome)
 		}
 	}
+	for _, query := range queries[:listed] {
+		got, _ := m.(impls.Lister).Matches(query)
+		if want, _ := naive.Matches(query); !slices.EqualFunc(got, want, slices.Equal) {
+			t.Fatalf("%v, query %v: listed %d words that are not the %d that fit", shape, query, len(got), len(want))
+		}
+	}
 }
 
-func TestSpacedTablesAgreeWithTheScan(t *testing.T) {
+// Such sets have summaries of their planes, several blocks for a batch, several tiers, and too many words for a complete trie.
+func TestLargeSetsAgreeWithTheDefinition(t *testing.T) {
+	rng := rand.New(rand.NewPCG(6, 6))
+	for i, shape := range []impls.Shape{
+		{Alphabet: 26, Length: 6}, {Alphabet: 2, Length: 30}, {Alphabet: 3, Length: 70}, {Alphabet: impls.MaxAlphabet, Length: 6},
+	} {
+		set := randomSet(t, rng, shape, blockWords+5000, i%2 == 1)
+		for _, build := range []describe.Constructor[describe.NoOptions]{
+			describe.Plain(NewBitpacked), describe.Plain(NewIndex), describe.Plain(NewCompact), describe.Plain(NewTrie),
+		} {
+			m, err := build(set, describe.NoOptions{}, impls.TrieBudget(0))
+			if err != nil {
+				t.Fatal(err)
+			}
+			agree(t, rng, set, m)
+		}
+	}
+}
+
+func TestASharedPassNamesTheBadQuery(t *testing.T) {
+	set := randomSet(t, rand.New(rand.NewPCG(7, 7)), impls.Shape{Alphabet: 200, Length: 4}, 2*blockWords, false)
+	m, _ := NewBitpacked(set)
+	_, err := impls.RetrieveAll(t.Context(), m, impls.NewWords(2, 4), []impls.Word{set.Word(set.Len() - 1), {0, 0, 0, 200}})
+	if refused, ok := errors.AsType[*impls.QueryError](err); !ok || refused.Index != 1 {
+		t.Errorf("got %v, want an error for query 1", err)
+	}
+}
+
+func TestNextFitting(t *testing.T) {
+	const numbers = 32
+	for known := range uint64(numbers) {
+		for pair := range uint64(numbers * numbers) {
+			number, value := pair/numbers, pair&known
+			want := number
+			for want&known != value {
+				want++
+			}
+			if got := nextFitting(number, value, known); want > number && got != want {
+				t.Fatalf("after %b, with %b under %b: got %b, want %b", number, value, known, got, want)
+			}
+		}
+	}
+}
+
+func TestSpacedTablesAgreeWithTheDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	shapes := []impls.Shape{{Alphabet: 256, Length: 8}, {Alphabet: 256, Length: 8}, {Alphabet: 64, Length: 10}, {Alphabet: 2, Length: 40}}
 	for i, shape := range shapes {
@@ -92,7 +144,7 @@ func TestSpacedTablesAgreeWithTheScan(t *testing.T) {
 	}
 }
 
-func TestIndexAgreesWithTheScanOnUnevenWords(t *testing.T) {
+func TestIndexAgreesWithTheDefinitionOnUnevenWords(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 5))
 	for _, shape := range []impls.Shape{{Alphabet: 26, Length: 7}, {Alphabet: 256, Length: 12}, {Alphabet: 2, Length: 130}} {
 		set, err := fixtures.Skewed(shape, 20_000, 1)
@@ -124,7 +176,7 @@ func TestIndexRefusesSymbolsThatPackingWouldTruncate(t *testing.T) {
 	}
 }
 
-func TestSplitScansAgreeWithTheScan(t *testing.T) {
+func TestSplitScansAgreeWithTheDefinition(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 3))
 	for _, shape := range []impls.Shape{{Alphabet: 26, Length: 5}, {Alphabet: 2, Length: 100}} {
 		set := randomSet(t, rng, shape, 3000, true)

@@ -572,6 +572,27 @@ TEXT ·firstMaskedAVX2(SB), NOSPLIT, $0-48
 	VPBROADCASTQ value+24(FP), Y0
 	VPBROADCASTQ mask+32(FP), Y1
 	XORQ         DX, DX
+	CMPQ         CX, $0x0c
+	JG           next
+
+	// A few limbs are not worth the cache lines of 32.
+	XORQ      BX, BX
+	VPAND     (AX), Y1, Y2
+	VPCMPEQQ  Y0, Y2, Y2
+	VMOVMSKPD Y2, CX
+	SHLQ      $0x00, CX
+	ORQ       CX, BX
+	VPAND     32(AX), Y1, Y2
+	VPCMPEQQ  Y0, Y2, Y2
+	VMOVMSKPD Y2, CX
+	SHLQ      $0x04, CX
+	ORQ       CX, BX
+	VPAND     64(AX), Y1, Y1
+	VPCMPEQQ  Y0, Y1, Y1
+	VMOVMSKPD Y1, AX
+	SHLQ      $0x08, AX
+	ORQ       AX, BX
+	JMP       hit
 
 next:
 	VPAND     (AX)(DX*8), Y1, Y2

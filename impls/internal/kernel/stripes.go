@@ -53,20 +53,38 @@ func firstClashShort(row []uint64, query []uint16, width, fields int) int {
 }
 
 func firstClash(row []uint64, query []uint16, width, fields int) int {
-	mask, last, shift := fieldMask(width), len(query)-LongStripe, 0
-	for at := 0; ; at = min(last, at+LongStripe) {
-		block, stripe := (*[4]uint64)(row), (*[LongStripe]uint16)(query[at:at+LongStripe])
-		for i := range block {
-			if found := clashes(block[i]>>(shift&63)&mask, loadFour(stripe[4*i:4*i+4])); found&topOfFour != 0 {
-				return at + 4*i + firstLane(found)
-			}
+	mask, last := fieldMask(width), len(query)-LongStripe
+	for at, limb, shift := 0, 0, 0; ; at = min(last, at+LongStripe) {
+		block, stripe := (*[4]uint64)(row[limb:limb+4]), (*[LongStripe]uint16)(query[at:at+LongStripe])
+		a, b, c, d := block[0]>>(shift&63), block[1]>>(shift&63), block[2]>>(shift&63), block[3]>>(shift&63)
+		p, q, r, s := loadFour(stripe[0:]), loadFour(stripe[4:]), loadFour(stripe[8:]), loadFour(stripe[12:])
+		var agree uint64
+		if mask&topOfFour == 0 {
+			agree = narrowAgrees(a, p, mask) & narrowAgrees(b, q, mask) & narrowAgrees(c, r, mask) & narrowAgrees(d, s, mask)
+		} else {
+			agree = ^(clashes(a, p) | clashes(b, q) | clashes(c, r) | clashes(d, s))
+		}
+		if ^agree&topOfFour != 0 {
+			return at + clashInStripe(block, stripe, shift, mask)
 		}
 		if at == last {
 			return len(query)
 		}
 		shift += width
 		if shift == width*fields {
-			row, shift = row[4:], 0
+			limb, shift = limb+4, 0
+		}
+	}
+}
+
+// narrowAgrees is the complement of clashes, in half the steps, for symbols under a mask that leaves the top bit to erasures.
+func narrowAgrees(stored, four, mask uint64) uint64 { return (topOfFour - (stored^four)&mask) | four }
+
+// clashInStripe returns the first lane at which a stripe clashes. There must be one.
+func clashInStripe(block *[4]uint64, stripe *[LongStripe]uint16, shift int, mask uint64) int {
+	for i := 0; ; i++ {
+		if found := clashes(block[i]>>(shift&63)&mask, loadFour(stripe[4*i:4*i+4])); found&topOfFour != 0 {
+			return 4*i + firstLane(found)
 		}
 	}
 }
@@ -97,20 +115,19 @@ func unstripeShort(symbols []uint16, row []uint64, width, fields int) {
 }
 
 func unstripe(symbols []uint16, row []uint64, width, fields int) {
-	mask, last, shift := fieldMask(width), len(symbols)-LongStripe, width&31
-	for at := 0; ; row = row[4:] {
-		a, b, c, d := row[0], row[1], row[2], row[3]
-		for range fields {
-			stripe := (*[LongStripe]uint16)(symbols[at : at+LongStripe])
-			storeFour(stripe[0:], a&mask)
-			storeFour(stripe[4:], b&mask)
-			storeFour(stripe[8:], c&mask)
-			storeFour(stripe[12:], d&mask)
-			if at == last {
-				return
-			}
-			at = min(last, at+LongStripe)
-			a, b, c, d = a>>shift, b>>shift, c>>shift, d>>shift
+	mask, last, used := fieldMask(width), len(symbols)-LongStripe, width*fields
+	for at, limb, shift := 0, 0, 0; ; at = min(last, at+LongStripe) {
+		block, stripe := (*[4]uint64)(row[limb:limb+4]), (*[LongStripe]uint16)(symbols[at:at+LongStripe])
+		storeFour(stripe[0:], block[0]>>(shift&63)&mask)
+		storeFour(stripe[4:], block[1]>>(shift&63)&mask)
+		storeFour(stripe[8:], block[2]>>(shift&63)&mask)
+		storeFour(stripe[12:], block[3]>>(shift&63)&mask)
+		if at == last {
+			return
+		}
+		shift += width
+		if shift == used {
+			limb, shift = limb+4, 0
 		}
 	}
 }

@@ -12,10 +12,26 @@ func MaxSuccessor[S ~uint16](symbols []S) int {
 	return maxSuccessor(plain(symbols))
 }
 
+// maxSuccessor looks at single symbols only where sixteen may have a new largest, which soon becomes rare.
 func maxSuccessor(symbols []uint16) int {
+	const low = 0x7FFF * eachOfFour
 	var largest uint16
-	for _, symbol := range symbols {
-		largest = max(largest, symbol+1)
+	for len(symbols) > 0 {
+		count := min(len(symbols), 16)
+		for _, symbol := range symbols[:count] {
+			largest = max(largest, symbol+1)
+		}
+		room := uint64(0x7FFF-min(largest, 0x7FFF)) * eachOfFour
+		exceeds := func(four uint64) uint64 {
+			successors := (four&low + eachOfFour) ^ four&^low
+			return successors | (successors&low + room)
+		}
+		for symbols = symbols[count:]; len(symbols) >= 16; symbols = symbols[16:] {
+			s := (*[16]uint16)(symbols)
+			if (exceeds(loadFour(s[0:]))|exceeds(loadFour(s[4:]))|exceeds(loadFour(s[8:]))|exceeds(loadFour(s[12:])))&^low != 0 {
+				break
+			}
+		}
 	}
 	return int(largest)
 }

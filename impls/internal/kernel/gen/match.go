@@ -16,13 +16,26 @@ func nonZero(x, low, dst VecVirtual) {
 // firstMasked tests 32 limbs with one branch. Packing the results down to bytes
 // leaves the two halves of each vector apart, and a shuffle restores their order.
 func firstMasked() {
-	const vectors = 8
+	const vectors, fewVectors = 8, 3
 	interleave := constant("interleave", 0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15)
 	begin("firstMasked", "func(limbs []uint64, value, mask uint64) int")
 	limbs, count := base("limbs"), length("limbs")
 	value, mask := spread64("value"), spread64("mask")
 	index, hits := GP64(), GP64()
 	XORQ(index, index)
+	CMPQ(count, Imm(4*fewVectors))
+	JG(LabelRef("next"))
+	Comment("A few limbs are not worth the cache lines of 32.")
+	XORQ(hits, hits)
+	for i := range fewVectors {
+		x, signs := YMM(), GP64()
+		VPAND(at(limbs, 32*i), mask, x)
+		VPCMPEQQ(value, x, x)
+		VMOVMSKPD(x, signs.As32())
+		SHLQ(U8(4*i), signs)
+		ORQ(signs, hits)
+	}
+	JMP(LabelRef("hit"))
 
 	Label("next")
 	equal := make([]VecVirtual, vectors)
