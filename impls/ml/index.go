@@ -1,7 +1,6 @@
 package ml
 
 import (
-	"context"
 	"math"
 	"slices"
 	"unsafe"
@@ -133,41 +132,6 @@ func (x *Index) search(dst impls.Word, l *lookup) (impls.Outcome, error) {
 	var p plan
 	x.plan(&p, l)
 	return x.probe(dst, &p, l)
-}
-
-// groupSize is how many queries of a batch are prefetched together. To prefetch one at each step was 13% slower at m = 10⁶.
-const groupSize = 64
-
-// RetrieveBatch implements [impls.Batcher]. It is Retrieve for each query, with the cache misses of a group overlapping.
-func (x *Index) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) (err error) {
-	for first := 0; first < len(queries); first += groupSize {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		end := min(first+groupSize, len(queries))
-		for _, query := range queries[first:end] {
-			x.prefetch(query)
-		}
-		for i := first; i < end; i++ {
-			outcomes[i], err = x.Retrieve(dst[i], queries[i])
-			if err != nil {
-				return &impls.QueryError{Index: i, Err: err}
-			}
-		}
-	}
-	return nil
-}
-
-// prefetch starts to load the window that Retrieve will read for query, if there is one. It has no other effect.
-func (x *Index) prefetch(query impls.Word) {
-	if !x.isDirect() || len(query) != x.scanner.codec.Length {
-		return
-	}
-	value, known, _ := kernel.PackLimb(query, x.scanner.codec.Width)
-	if t := x.routes.find(x.tables, known); t != nil {
-		from, to := t.window(t.keyOf(value, value))
-		kernel.Prefetch(t.entries[from:to])
-	}
 }
 
 // Matches implements [impls.Lister]. It searches a table, unless a scan is cheaper.

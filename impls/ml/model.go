@@ -31,11 +31,13 @@ const (
 	packedWordsAStep    = 64  // in a scan of the planes
 	checkedSymbolsAStep = 8   // of a query
 	stepsToStart        = 20  // a scan
-	stepsToIndexWord    = 120 // in all tables
-	stepsToProbe        = 100 // one bucket
+	stepsToIndexWord    = 100 // in all tables
+	stepsToProbe        = 40  // one bucket
 	stepsToWalkSymbol   = 20  // down a trie, or into it
 	usualOrderings      = 64  // that a Trie holds
-	stepsToEncodeWord   = 200 // in a Compact
+	stepsToDecode       = 100 // a match in a Compact
+	compactSlowdown     = 2   // beside a scan of the planes
+	stepsToEncodeWord   = 50  // in a Compact
 )
 
 func naiveCost(_ describe.NoOptions, s describe.Size) describe.Cost {
@@ -74,8 +76,9 @@ func tbaCost(_ describe.NoOptions, s describe.Size) describe.Cost {
 }
 
 func compactCost(o describe.NoOptions, s describe.Size) describe.Cost {
-	cost := naiveCost(o, s)
-	cost.Store = stepsToPackSymbol*s.Symbols() + stepsToEncodeWord*s.Count
+	cost := bitpackedCost(o, s)
+	cost.Store += stepsToEncodeWord * s.Count
+	cost.Query = stepsToDecode + s.Length + compactSlowdown*cost.Query
 	cost.Bytes = s.Count * (s.WordBits() - math.Log2(s.Count)) / 8
 	return cost
 }

@@ -188,7 +188,7 @@ func (w *walk) isAnswer(depth int) bool {
 }
 
 // isOver reports whether the words that were tested in rank order leave nothing to find.
-func (w *walk) isOver() bool { return w.tested >= min(w.best, w.set.Len()) }
+func (w *walk) isOver() bool { return !w.all && w.tested >= min(w.best, w.set.Len()) }
 
 // testInOrder tests the words that are owed.
 func (w *walk) testInOrder() {

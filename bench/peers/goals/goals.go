@@ -42,9 +42,16 @@ func (r *results) peerGoals() []goal {
 	all, _ := r.across("`ml` `index`, sets of 10,000 words or more: worst cell", "Roaring", 0, 1, "index", roarings...)
 	worst, mean := r.across("the same, where Roaring takes 1 µs or more: worst cell", "Roaring", microsecond, 2, "index", roarings...)
 	_, plainMean := r.across("", "Roaring", microsecond, 0, "index", "roaring")
+	single, oneLoad := r.time("Retrieve"+million+erase4, "index"), r.time("Load", "chain")
+	load := atMost("`ml` `index`, A=256, n=8, m=10⁶, r=4, single queries", "one load from memory", single/oneLoad, 1.2, "×")
+	load.detail = times(single, oneLoad)
+	inBatch, roaring := r.time("Batch"+million+erase4, "index"), r.time("Retrieve"+million+erase4, roarings...)
+	batched := goal{work: "the same, batched", against: "Roaring, which has no batches", value: roaring / inBatch, target: 300, unit: "×"}
+	batched.detail = times(inBatch, roaring)
 	goals := []goal{
-		r.speedUp("`ml` `index`, A=256, n=8, m=10⁶, r=4", "Roaring", "Retrieve"+million+erase4, 200, "index", roarings...),
-		r.speedUp("the same, batched", "a Go map for each pattern", "Batch"+million+erase4, 3, "index", "maps"),
+		load,
+		batched,
+		r.speedUp("the same", "a Go map for each pattern", "Batch"+million+erase4, 3, "index", "maps"),
 		atMost("the same, memory", "", bytes, 80, " bytes a word"),
 		atMost("the same, memory", "the maps' memory", bytes/r.bytes(million, "maps"), 0.1, "×"),
 		atMost("the same, build", "", build, 1, " s"),
@@ -59,7 +66,7 @@ func (r *results) peerGoals() []goal {
 		work := fmt.Sprintf("`ml` `compact`, A=256, n=%d, m=10⁶, memory", n)
 		goals = append(goals,
 			atMost(work, "the entropy H", r.bytes(set, "compact")/entropyBytes(n), 1.06, "×"),
-			r.speedUp("the same, r=n/2", "`naive`", fmt.Sprint("Retrieve", set, "/q=erase", n/2), 1, "compact", "naive"))
+			r.speedUp("the same, single queries, r=n/2", "`naive`", fmt.Sprint("Retrieve", set, "/q=erase", n/2), 15, "compact", "naive"))
 	}
 	const hopfield = "`hopfield` `bitpacked`, 1,024 neurons, 100 patterns"
 	goals = append(goals,
@@ -117,6 +124,7 @@ func (r *results) ownGoals() []goal {
 	const modelBytes = 28 * 256 * 256 / 8 / 15000.0 // a word, of C(n, 2)·A² bits in all
 	return []goal{
 		packed("`ml` `bitpacked`, A=256, n=8, m=10⁶, r=4", million+erase4, 30),
+		r.speedUp("the same, batched", "`naive`", "Batch"+million+erase4, 80, "bitpacked", "naive"),
 		atMost("the same, memory", "", r.bytes(million, "bitpacked"), 10, " bytes a word"),
 		scans,
 		packed("`nearest` `bitpacked`, 256 bits, m=10⁵", codes, 100),
@@ -142,7 +150,7 @@ func (r *results) speedUp(work, against, cell string, target float64, ours strin
 		g.lacks = "the peer needs Python and its packages"
 	} else {
 		slow := r.time(cell, theirs...)
-		g.value, g.detail = slow/fast, fmt.Sprintf(", %s to %s", seconds(fast), seconds(slow))
+		g.value, g.detail = slow/fast, times(fast, slow)
 	}
 	return g
 }
@@ -175,6 +183,10 @@ func (r *results) across(work, against string, floor, target float64, ours strin
 	}
 	worst.detail += fmt.Sprintf("; %d of %d cells fall short", short, cells)
 	return worst, math.Exp(logs / float64(cells))
+}
+
+func times(ours, theirs float64) string {
+	return fmt.Sprintf(", %s to %s", seconds(ours), seconds(theirs))
 }
 
 func seconds(x float64) string {

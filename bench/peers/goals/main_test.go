@@ -58,7 +58,7 @@ func TestGoalsUseMediansAndTheFasterPeer(t *testing.T) {
 	// These take the place of all the rows of index and Roaring that come before those of naive.
 	table, err := runEdited(t, "peers.txt", `(?s)BenchmarkRetrieve/model=ml/impl=index/.*BenchmarkRetrieve/model=ml/impl=roaring[^\n]*\n`,
 		rows+strings.ReplaceAll(rows, "n=8/m=1000000/q=erase4", "n=4/m=1000000/q=erase2"))
-	for _, want := range []string{"**150×**, 100.0ns to 15.00µs | ≥ 200× | **missed** |", "mean | Roaring | **150×** | ≥ 30× | met |"} {
+	for _, want := range []string{" to 15.00µs | ≥ 300× |", "mean | Roaring | **150×** | ≥ 30× | met |"} {
 		if err != nil || !strings.Contains(table, want) {
 			t.Errorf("want %q, got %v and\n%s", want, err, table)
 		}

@@ -32,7 +32,7 @@ func TestEachImplementationIsTriedOnce(t *testing.T) {
 			tried = append(tried, impl)
 			return r.newMemory(impl, set)
 		}
-		for _, size := range []int{1, 1, 10, 10_000, 1, 100} {
+		for _, size := range []int{1, 1, 10, 100_000, 1, 100} {
 			for answer, err := range r.Answers(t.Context(), slices.Repeat([]dataset.Query{query}, size)) {
 				if err != nil || data.Spell(query, answer.Word) != "absolute" {
 					t.Fatalf("budget %d: got %+v, %v", budget, answer, err)
