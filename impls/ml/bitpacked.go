@@ -68,7 +68,7 @@ func (m *Bitpacked) plannedBytes(shortRows int) float64 {
 func (m *Bitpacked) store(set *impls.Set, shortRows int) {
 	c := &m.codec
 	limb := func(rank, index int) uint64 {
-		value, _, _ := kernel.PackLimb(set.Word(rank)[index*c.PerLimb:min(c.Length, (index+1)*c.PerLimb)], c.Width)
+		value, _ := kernel.PackValidLimb(set.Word(rank)[index*c.PerLimb:min(c.Length, (index+1)*c.PerLimb)], c.Width)
 		return value
 	}
 	m.planes.Store(c.PerLimb*c.Width, limb)

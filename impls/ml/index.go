@@ -37,7 +37,7 @@ type Index struct {
 // NewIndex stores set in tables. Its time and memory are linear in the set's size.
 func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	scanner, shape := layOutBitpacked(set), set.Shape()
-	x := &Index{scanner: scanner, excerpt: newExcerpt(&scanner.codec, set), even: true}
+	x := &Index{scanner: scanner, excerpt: newExcerpt(&scanner.codec, set)}
 	e := &x.excerpt
 	x.tables, x.sorted = layOutTables(&e.Codec, set.Len()), sortedBits(e, set)
 	x.entropy = math.Log2(float64(shape.Alphabet)) * float64(shape.Length) / float64(e.Length)
@@ -61,10 +61,9 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	}
 	x.heaviest = append(make([]uint64, 0, heaviestWords+kernel.MatchSlack), entries[:min(len(entries), heaviestWords)]...)
 	for i := range x.tables {
-		t := &x.tables[i]
-		t.store(e, rows, entries, withRanks)
-		x.even = x.even && t.isEven(set.Len())
+		x.tables[i].store(e, rows, entries, withRanks)
 	}
+	x.even = !slices.ContainsFunc(x.tables, func(t table) bool { return !t.isEven(set.Len()) })
 	x.routes = newRoutes(e, x.tables)
 	if withSpans {
 		x.spans = findSpans(e, set)
@@ -124,6 +123,9 @@ func (x *Index) retrieveAny(dst, query impls.Word) (impls.Outcome, error) {
 // search answers l, whose question is filled in.
 func (x *Index) search(dst impls.Word, l *lookup) (impls.Outcome, error) {
 	x.excerpt.addSketch(l)
+	if rank, ok := x.probeLoneSymbol(l); ok {
+		return x.scanner.answer(dst, &l.question, rank)
+	}
 	if entry, ok := x.probeHeaviest(l); ok {
 		x.read(dst, entry)
 		return impls.Found, nil

@@ -57,8 +57,7 @@ func (e *excerpt) of(word impls.Word) impls.Word { return word[e.start:][:e.Leng
 
 // sketch returns the sketch of an excerpt, and the bits of it that are not erased.
 func (e *excerpt) sketch(symbols impls.Word) (value, known uint64) {
-	value, known, _ = kernel.PackLimb(symbols[:e.sketchSymbols], e.sketchWidth)
-	return value, known
+	return kernel.PackValidLimb(symbols[:e.sketchSymbols], e.sketchWidth)
 }
 
 // rowsAndEntries returns the packed excerpts of long words, and their entries.

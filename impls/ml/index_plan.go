@@ -41,9 +41,8 @@ func (x *Index) plan(p *plan, l *lookup) {
 	for _, known := range l.rowKnown {
 		shown += bits.OnesCount64(known & x.excerpt.Ones)
 	}
-	// The span of a lone symbol starts at the answer. With A = 256, n = 8 and m = 10⁵, that takes 24 ns, and planByCost 77.
-	if shown == 0 || shown == 1 && x.spans != nil {
-		p.early = x.narrow(l)
+	if shown == 0 {
+		p.early = span{to: uint32(x.scanner.count)}
 		return
 	}
 	x.planByCost(p, l, shown)

@@ -37,7 +37,7 @@ const (
 	usualOrderings      = 64  // that a Trie holds
 	stepsToDecode       = 100 // a match in a Compact
 	compactSlowdown     = 2   // beside a scan of the planes
-	stepsToEncodeWord   = 50  // in a Compact
+	stepsToEncodeWord   = 120 // in a Compact, with the sorting that weights call for
 )
 
 func naiveCost(_ describe.NoOptions, s describe.Size) describe.Cost {

@@ -158,7 +158,7 @@ func (w *walk) visit(node *trie.Node, depth int) {
 func (w *walk) pathFits(node *trie.Node, depth int) bool {
 	path, word, query := w.trie.Order[depth:node.Depth], w.set.Word(int(node.Best)), w.query
 	for i, position := range path {
-		if symbol := query[position]; symbol != impls.Erased && symbol != word[position] {
+		if symbol := query[position]; min(symbol^impls.Erased, symbol^word[position]) != 0 { // one branch, which erasures do not upset
 			w.steps += i + 1
 			w.owed += i
 			return false

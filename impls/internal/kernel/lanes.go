@@ -33,6 +33,15 @@ func PackLimb[S ~uint16](symbols []S, width int) (value, known uint64, successor
 	return value, known, successor
 }
 
+// PackValidLimb is PackLimb for symbols that need no check.
+func PackValidLimb[S ~uint16](symbols []S, width int) (value, known uint64) {
+	if useBMI2 && len(symbols) >= 4 {
+		value, known, _ = packLimbBMI2(plain(symbols), width)
+		return value, known
+	}
+	return packLimb(plain(symbols), width)
+}
+
 func packLimb(symbols []uint16, width int) (value, known uint64) {
 	// Products stand for shifts, which would all queue for one register.
 	one := uint64(1) << (width & 31)

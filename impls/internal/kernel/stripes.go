@@ -56,13 +56,17 @@ func firstClash(row []uint64, query []uint16, width, fields int) int {
 	mask, last := fieldMask(width), len(query)-LongStripe
 	for at, limb, shift := 0, 0, 0; ; at = min(last, at+LongStripe) {
 		block, stripe := (*[4]uint64)(row[limb:limb+4]), (*[LongStripe]uint16)(query[at:at+LongStripe])
-		a, b, c, d := block[0]>>(shift&63), block[1]>>(shift&63), block[2]>>(shift&63), block[3]>>(shift&63)
 		p, q, r, s := loadFour(stripe[0:]), loadFour(stripe[4:]), loadFour(stripe[8:]), loadFour(stripe[12:])
-		var agree uint64
-		if mask&topOfFour == 0 {
+		agree := p & q & r & s // all ones if the stripe is erased
+		switch {
+		case ^agree == 0:
+		case fields == 1 && (block[0]^p)|(block[1]^q)|(block[2]^r)|(block[3]^s) == 0:
+			agree = topOfFour
+		case mask&topOfFour == 0:
+			a, b, c, d := block[0]>>(shift&63), block[1]>>(shift&63), block[2]>>(shift&63), block[3]>>(shift&63)
 			agree = narrowAgrees(a, p, mask) & narrowAgrees(b, q, mask) & narrowAgrees(c, r, mask) & narrowAgrees(d, s, mask)
-		} else {
-			agree = ^(clashes(a, p) | clashes(b, q) | clashes(c, r) | clashes(d, s))
+		default:
+			agree = ^(clashes(block[0], p) | clashes(block[1], q) | clashes(block[2], r) | clashes(block[3], s))
 		}
 		if ^agree&topOfFour != 0 {
 			return at + clashInStripe(block, stripe, shift, mask)
@@ -116,6 +120,16 @@ func unstripeShort(symbols []uint16, row []uint64, width, fields int) {
 
 func unstripe(symbols []uint16, row []uint64, width, fields int) {
 	mask, last, used := fieldMask(width), len(symbols)-LongStripe, width*fields
+	if fields == 1 { // the row has the symbols as they are
+		for at, limb := 0, 0; at < len(symbols); at, limb = at+LongStripe, limb+4 {
+			block, stripe := (*[4]uint64)(row[limb:limb+4]), (*[LongStripe]uint16)(symbols[min(at, last):])
+			storeFour(stripe[0:], block[0])
+			storeFour(stripe[4:], block[1])
+			storeFour(stripe[8:], block[2])
+			storeFour(stripe[12:], block[3])
+		}
+		return
+	}
 	for at, limb, shift := 0, 0, 0; ; at = min(last, at+LongStripe) {
 		block, stripe := (*[4]uint64)(row[limb:limb+4]), (*[LongStripe]uint16)(symbols[at:at+LongStripe])
 		storeFour(stripe[0:], block[0]>>(shift&63)&mask)
