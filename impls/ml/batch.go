@@ -17,7 +17,7 @@ func (m *Bitpacked) RetrieveBatch(ctx context.Context, dst, queries []impls.Word
 	if m.count <= blockWords {
 		return impls.RetrieveInto(ctx, unbatched{Memory: m}, dst, queries, outcomes)
 	}
-	waiting := make([]waitingQuery, 0, sharingSize)
+	var waiting []waitingQuery
 	for i, query := range queries {
 		if err := ctx.Err(); err != nil {
 			return err

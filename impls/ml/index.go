@@ -120,8 +120,15 @@ func (x *Index) retrieveAny(dst, query impls.Word) (impls.Outcome, error) {
 	return x.search(dst, &l)
 }
 
+// A sketch of more than quickSketch symbols is worth a test of the first word before it. On the portable path, that takes
+// a query with all of 79 bits erased from 110 ns to FIRST.
+const quickSketch = 16
+
 // search answers l, whose question is filled in.
 func (x *Index) search(dst impls.Word, l *lookup) (impls.Outcome, error) {
+	if x.scanner.isLong() && x.excerpt.sketchSymbols > quickSketch && x.fits(l, x.heaviest[0]) {
+		return x.scanner.answer(dst, &l.question, 0)
+	}
 	x.excerpt.addSketch(l)
 	if rank, ok := x.probeLoneSymbol(l); ok {
 		return x.scanner.answer(dst, &l.question, rank)

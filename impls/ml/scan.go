@@ -63,14 +63,20 @@ func (m *Bitpacked) firstInPlanes(q *question, from, to int) int {
 // spareTerms more than log₂m leave few random words that pass a sieve and do not fit.
 const spareTerms = 7
 
-// requireSome gives sieve bits of the first symbols that q shows, for a scan of so many words. It takes the lowest bit of
-// each before the next, since similar words differ in few symbols. It looks at no more symbols than there are words.
+// requireSome gives sieve bits of the first symbols that q shows, for a scan of so many words. It takes one bit of each
+// before a second, since similar words differ in few symbols, and neighbours start at different bits, since they may be
+// copies of each other. It looks at no more symbols than there are words.
 func (m *Bitpacked) requireSome(sieve *packed.Sieve, q *question, words int) {
+	const lowBits = 4 // of a symbol, which vary the most
 	var positions [packed.MaxTerms]int32
 	width, left := m.codec.Width, bits.Len(uint(words))+spareTerms
 	shown := kernel.Shown(positions[:], q.query[:min(len(q.query), words)], left)
-	for bit := 0; bit < width && left > 0; bit++ {
-		for _, position := range positions[:min(shown, left)] {
+	for round := 0; round < width && left > 0; round++ {
+		for i, position := range positions[:min(shown, left)] {
+			bit := round + min(i%lowBits, width-1)
+			if bit >= width {
+				bit -= width
+			}
 			sieve.Require(int(position)*width+bit, uint64(q.query[position]>>bit))
 		}
 		left -= shown
