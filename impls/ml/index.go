@@ -21,7 +21,7 @@ import (
 // the plan takes what is cheaper: every bucket that a partly shown key allows, or
 // a scan as in [Bitpacked]. Probing that overruns gives way to the scan, so no
 // query is much slower than that. For words of few symbols, the plan "read one bucket" is
-// looked up in routes and not worked out.
+// looked up in routes and not worked out. Of long words, tables know only an [excerpt].
 type Index struct {
 	scanner  *Bitpacked
 	excerpt  excerpt
@@ -121,7 +121,7 @@ func (x *Index) retrieveAny(dst, query impls.Word) (impls.Outcome, error) {
 }
 
 // A sketch of more than quickSketch symbols is worth a test of the first word before it. On the portable path, that takes
-// a query with all of 79 bits erased from 110 ns to FIRST.
+// a query with all of 79 bits erased from 110 ns to 58.
 const quickSketch = 16
 
 // search answers l, whose question is filled in.

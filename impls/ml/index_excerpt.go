@@ -42,8 +42,7 @@ func variedRun(set *impls.Set, length int) (start int) {
 	apart, most := int(golden*float64(set.Len())), 0
 	for from := 0; from < set.Shape().Length; from += length {
 		from, mismatches := min(from, set.Shape().Length-length), 0
-		for pair := range pairs {
-			rank := set.Len() / pairs * pair
+		for rank := 0; rank < set.Len(); rank += packed.CeilDiv(set.Len(), pairs) {
 			mismatches += set.Word(rank)[from:][:length].Mismatches(set.Word((rank + apart) % set.Len())[from:][:length])
 		}
 		if float64(mismatches) > clearlyMore*float64(most) {

@@ -10,7 +10,7 @@ import (
 )
 
 // Parallel is [Bitpacked] over goroutines. It splits a batch by query, and a
-// long scan by range.
+// long scan by range, if they are worth it.
 type Parallel struct {
 	*Bitpacked
 	solo int // words that a scan covers alone: waking a goroutine would cost more
@@ -60,9 +60,26 @@ func (m *Parallel) splitScan(q question) int {
 
 // RetrieveBatch implements [impls.Batcher].
 func (m *Parallel) RetrieveBatch(ctx context.Context, dst, queries []impls.Word, outcomes []impls.Outcome) error {
-	query := bitpackedCost(describe.NoOptions{}, describe.SizeOf(m.codec.Shape, m.count)).Query
-	if query*float64(len(queries)) < minSplitSteps {
+	if !m.isWorthSplitting(len(queries), m.count) || !m.isWorthSplitting(len(queries), m.likelyWords(queries)) {
 		return m.Bitpacked.RetrieveBatch(ctx, dst, queries, outcomes)
 	}
 	return parallel.Batch(ctx, m.Bitpacked, dst, queries, outcomes)
+}
+
+// isWorthSplitting reports whether so many scans of so many words take well longer than it does to wake a goroutine.
+func (m *Parallel) isWorthSplitting(scans, words int) bool {
+	return float64(scans)*bitpackedCost(describe.NoOptions{}, describe.SizeOf(m.codec.Shape, words)).Query >= minSplitSteps
+}
+
+// likelyWords returns how many words a scan of a batch goes over: few, if its first queries all match early.
+func (m *Parallel) likelyWords(queries []impls.Word) int {
+	const sample = 4
+	early := min(m.count, shortRowsFirst)
+	for _, query := range queries[:min(len(queries), sample)] {
+		var q question
+		if err := m.ask(&q, query, query); err != nil || m.first(&q, 0, early) == none {
+			return m.count
+		}
+	}
+	return early
 }

@@ -9,17 +9,6 @@ import (
 // A Query is a packed query: its symbols, and a mask of those that it shows.
 type Query struct{ Value, Known []uint64 }
 
-// Fits reports whether row agrees with every symbol that q shows.
-func (q *Query) Fits(row []uint64) bool {
-	known, value := q.Known[:len(row)], q.Value[:len(row)]
-	for j, limb := range row {
-		if limb&known[j] != value[j] {
-			return false
-		}
-	}
-	return true
-}
-
 // Room is working space for one call. Declare it as a local variable: short
 // words then stay on the stack, and long ones borrow from a pool until Release.
 type Room struct {
