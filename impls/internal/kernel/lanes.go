@@ -6,6 +6,21 @@ const evenOfFour = 0x0000_FFFF_0000_FFFF
 // symbolLanes describes a limb that holds four symbols as a Word does.
 func symbolLanes() Lanes { return Lanes{Low: 0x7FFF * eachOfFour, High: 0x8000 * eachOfFour} }
 
+// Fits reports whether word agrees with every symbol of query that is not erased.
+// It needs four symbols or more, and takes them four at a time.
+func Fits[S ~uint16](word, query []S) bool {
+	clash := func(at int) bool {
+		four := loadFour(query[at : at+4])
+		return symbolLanes().NonZero(^four)&symbolLanes().NonZero(four^loadFour(word[at:at+4])) != 0
+	}
+	for at := 0; at < len(query)-4; at += 4 {
+		if clash(at) {
+			return false
+		}
+	}
+	return !clash(len(query) - 4)
+}
+
 // PackLanes packs symbols into lanes of width bits, perLimb to a limb. The lanes of those that are not erased are full
 // of ones in known; the others are zero in both rows. It returns MaxSuccessor(symbols), but 1 if that is 0.
 // There must be at least one symbol, and limbs for all.
