@@ -2,7 +2,9 @@ package main
 
 import (
 	"bytes"
+	"compress/gzip"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path"
@@ -42,7 +44,7 @@ type results struct {
 var skipLine = regexp.MustCompile(`(?m)^# skipped: (\S+): `)
 
 func read(file string) (*results, error) {
-	text, err := os.ReadFile(file)
+	text, err := readFile(file)
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +62,19 @@ func read(file string) (*results, error) {
 		}
 	}
 	return r, reader.Err()
+}
+
+// readFile unpacks a file whose name ends in .gz.
+func readFile(name string) ([]byte, error) {
+	data, err := os.ReadFile(name)
+	if err != nil || path.Ext(name) != ".gz" {
+		return data, err
+	}
+	unpacked, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return io.ReadAll(unpacked)
 }
 
 func (r *results) add(result *benchfmt.Result) {
