@@ -56,6 +56,15 @@ func addScaledAVX2(sums []int32, row []int16, factor int32)
 func atLeastAVX2(limbs []uint64, values []int32, threshold int32)
 
 //go:noescape
+func addWeightsAVX2(sums []int32, weights []int16, multiples []struct {
+	Row    int32
+	Factor int16
+})
+
+//go:noescape
+func addAndDotAVX2(dots []int32, weights []int16, changes []int16, picks []uint8, state []int16)
+
+//go:noescape
 func addSquaredAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
 
 //go:noescape

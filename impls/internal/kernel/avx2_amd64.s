@@ -1171,6 +1171,183 @@ limbDone:
 	VZEROUPPER
 	RET
 
+// func addWeightsAVX2(sums []int32, weights []int16, multiples []struct{Row int32; Factor int16})
+// Requires: AVX, AVX2
+TEXT ·addWeightsAVX2(SB), NOSPLIT, $0-72
+	MOVQ  sums_base+0(FP), AX
+	MOVQ  weights_base+24(FP), CX
+	MOVQ  sums_len+8(FP), DX
+	SHLQ  $0x01, DX
+	MOVQ  sums_len+8(FP), BX
+	TESTQ BX, BX
+	JLE   bandDone
+
+band:
+	VPXOR Y0, Y0, Y0
+	VPXOR Y1, Y1, Y1
+	VPXOR Y2, Y2, Y2
+	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
+	VPXOR Y5, Y5, Y5
+	VPXOR Y6, Y6, Y6
+	VPXOR Y7, Y7, Y7
+	MOVQ  multiples_base+48(FP), SI
+	MOVQ  multiples_len+56(FP), DI
+	TESTQ DI, DI
+	JLE   multipleDone
+
+multiple:
+	MOVLQSX      (SI), R8
+	IMULQ        DX, R8
+	VPBROADCASTW 4(SI), Y8
+	VPSLLD       $0x10, Y8, Y9
+	VPSRLD       $0x10, Y8, Y8
+	VMOVDQU      (CX)(R8*1), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y0, Y0
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y4, Y4
+	VMOVDQU      32(CX)(R8*1), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y1, Y1
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VMOVDQU      64(CX)(R8*1), Y10
+	VPMADDWD     Y8, Y10, Y11
+	VPADDD       Y11, Y2, Y2
+	VPMADDWD     Y9, Y10, Y11
+	VPADDD       Y11, Y6, Y6
+	VMOVDQU      96(CX)(R8*1), Y10
+	VPMADDWD     Y8, Y10, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMADDWD     Y9, Y10, Y8
+	VPADDD       Y8, Y7, Y7
+	ADDQ         $0x00000008, SI
+	SUBQ         $0x00000001, DI
+	JG           multiple
+
+multipleDone:
+	VPUNPCKLDQ Y4, Y0, Y8
+	VPUNPCKHDQ Y4, Y0, Y0
+	VPERM2I128 $0x20, Y0, Y8, Y4
+	VPADDD     (AX), Y4, Y4
+	VMOVDQU    Y4, (AX)
+	VPERM2I128 $0x31, Y0, Y8, Y4
+	VPADDD     32(AX), Y4, Y4
+	VMOVDQU    Y4, 32(AX)
+	VPUNPCKLDQ Y5, Y1, Y0
+	VPUNPCKHDQ Y5, Y1, Y1
+	VPERM2I128 $0x20, Y1, Y0, Y4
+	VPADDD     64(AX), Y4, Y4
+	VMOVDQU    Y4, 64(AX)
+	VPERM2I128 $0x31, Y1, Y0, Y4
+	VPADDD     96(AX), Y4, Y4
+	VMOVDQU    Y4, 96(AX)
+	VPUNPCKLDQ Y6, Y2, Y0
+	VPUNPCKHDQ Y6, Y2, Y1
+	VPERM2I128 $0x20, Y1, Y0, Y2
+	VPADDD     128(AX), Y2, Y2
+	VMOVDQU    Y2, 128(AX)
+	VPERM2I128 $0x31, Y1, Y0, Y2
+	VPADDD     160(AX), Y2, Y2
+	VMOVDQU    Y2, 160(AX)
+	VPUNPCKLDQ Y7, Y3, Y0
+	VPUNPCKHDQ Y7, Y3, Y1
+	VPERM2I128 $0x20, Y1, Y0, Y2
+	VPADDD     192(AX), Y2, Y2
+	VMOVDQU    Y2, 192(AX)
+	VPERM2I128 $0x31, Y1, Y0, Y2
+	VPADDD     224(AX), Y2, Y2
+	VMOVDQU    Y2, 224(AX)
+	ADDQ       $0x00000100, AX
+	ADDQ       $0x00000080, CX
+	SUBQ       $0x00000040, BX
+	JG         band
+
+bandDone:
+	VZEROUPPER
+	RET
+
+// func addAndDotAVX2(dots []int32, weights []int16, changes []int16, picks []uint8, state []int16)
+// Requires: AVX, AVX2
+TEXT ·addAndDotAVX2(SB), NOSPLIT, $0-120
+	MOVQ  dots_base+0(FP), AX
+	MOVQ  weights_base+24(FP), CX
+	MOVQ  picks_base+72(FP), DX
+	MOVQ  state_len+104(FP), BX
+	SHLQ  $0x01, BX
+	MOVQ  dots_len+8(FP), SI
+	TESTQ SI, SI
+	JLE   groupDone
+
+group:
+	MOVBQZX (DX), DI
+	IMULQ   BX, DI
+	MOVQ    changes_base+48(FP), R8
+	ADDQ    R8, DI
+	MOVBQZX 1(DX), R8
+	IMULQ   BX, R8
+	MOVQ    changes_base+48(FP), R9
+	ADDQ    R9, R8
+	MOVBQZX 2(DX), R9
+	IMULQ   BX, R9
+	MOVQ    changes_base+48(FP), R10
+	ADDQ    R10, R9
+	MOVBQZX 3(DX), R10
+	IMULQ   BX, R10
+	MOVQ    changes_base+48(FP), R11
+	ADDQ    R11, R10
+	VPXOR   Y0, Y0, Y0
+	VPXOR   Y1, Y1, Y1
+	VPXOR   Y2, Y2, Y2
+	VPXOR   Y3, Y3, Y3
+	MOVQ    state_base+96(FP), R11
+	XORQ    R12, R12
+
+vector:
+	LEAQ         (CX)(BX*2), R13
+	VMOVDQU      (R11)(R12*1), Y4
+	VMOVDQU      (CX), Y5
+	VPADDW       (DI)(R12*1), Y5, Y5
+	VMOVDQU      (CX)(BX*1), Y6
+	VPADDW       (R8)(R12*1), Y6, Y6
+	VMOVDQU      (R13), Y7
+	VPADDW       (R9)(R12*1), Y7, Y7
+	VMOVDQU      (R13)(BX*1), Y8
+	VPADDW       (R10)(R12*1), Y8, Y8
+	VMOVDQU      Y5, (CX)
+	VPMADDWD     Y4, Y5, Y5
+	VPADDD       Y5, Y0, Y0
+	VMOVDQU      Y6, (CX)(BX*1)
+	VPMADDWD     Y4, Y6, Y6
+	VPADDD       Y6, Y1, Y1
+	VMOVDQU      Y7, (R13)
+	VPMADDWD     Y4, Y7, Y7
+	VPADDD       Y7, Y2, Y2
+	VMOVDQU      Y8, (R13)(BX*1)
+	VPMADDWD     Y4, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	ADDQ         $0x00000020, CX
+	ADDQ         $0x00000020, R12
+	CMPQ         R12, BX
+	JL           vector
+	VPHADDD      Y1, Y0, Y0
+	VPHADDD      Y3, Y2, Y2
+	VPHADDD      Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X1, X0, X0
+	VMOVDQU      X0, (AX)
+	LEAQ         (CX)(BX*2), CX
+	ADDQ         BX, CX
+	ADDQ         $0x00000010, AX
+	ADDQ         $0x00000004, DX
+	SUBQ         $0x00000004, SI
+	JG           group
+
+groupDone:
+	VZEROUPPER
+	RET
+
 // func addSquaredAVX2(costs []int64, ranks []int32, rows []uint8, state []uint16, top int32)
 // Requires: AVX, AVX2
 TEXT ·addSquaredAVX2(SB), NOSPLIT, $0-100

@@ -21,6 +21,8 @@ var (
 	firstCloserAVX2  func(_ *Distances, _ []uint64, _ int, _, _ []uint64, _ uint64, _, _, _ int) int
 	sumTablesAVX2    func([]int32, []uint32, []Table)
 	addScaledAVX2    func([]int32, []int16, int32)
+	addWeightsAVX2   func([]int32, []int16, []Multiple)
+	addAndDotAVX2    func(_ []int32, _, _ []int16, _ []uint8, _ []int16)
 	atLeastAVX2      func([]uint64, []int32, int32)
 	addSquaredAVX2   func([]int64, []int32, []uint8, []uint16, int32)
 	addAbsoluteAVX2  func([]int64, []int32, []uint8, []uint16, int32)

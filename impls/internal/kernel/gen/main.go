@@ -36,6 +36,8 @@ func avx2() {
 	sumTables()
 	addScaled()
 	atLeast()
+	addWeights()
+	addAndDot()
 	addCosts("addSquared", squared)
 	addCosts("addAbsolute", absolute)
 	addCosts("addProduct", product)
