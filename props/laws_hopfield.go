@@ -22,7 +22,7 @@ func init() {
 		SettlesAsDefined.For("hopfield", cold("`update=sync`", func(o hopfield.Options) bool { return !o.Async })),
 		KnownSymbolsStay.For("hopfield", clamped),
 		symmetricWeights, fixedPoint, energyNeverRises, shortCycles, onePatternRecovered, onePatternIsHebb, storedPatternsRest,
-		degreeTwoIsHebb, closePatternRecovered, meanField, exercise1, exercise2, exercise3,
+		degreeTwoIsHebb, closePatternRecovered, meanField, perceptronEpoch, learnedPatternsRest, exercise1, exercise2, exercise3,
 	)
 }
 
@@ -273,12 +273,17 @@ var shortCycles = Law{
 	},
 }
 
+// hasUsualMargin holds where a lone pattern's weights are all of one size. The perceptron rule then learns it once at each neuron.
+func hasUsualMargin(o hopfield.Options) bool { return marginOf(o) == hopfield.DefaultMargin }
+
+func marginOf(o hopfield.Options) float64 { return cmp.Or(o.Margin, hopfield.DefaultMargin) }
+
 var onePatternRecovered = Law{
 	Name:     "OnePatternRecovered",
 	Sentence: "A lone pattern is recovered when right neurons outnumber wrong ones by 2 or more.",
 	Source:   "lecture: the magnet",
 	Model:    "hopfield",
-	When:     anyCold,
+	When:     cold("not with a `margin` other than 1", hasUsualMargin),
 	Sets:     OneWordSets,
 	Check: func(c *Case) {
 		pattern := c.Words[0]
@@ -297,8 +302,8 @@ var onePatternIsHebb = Law{
 	Sentence: "With one pattern, the rule gives Hebb's answers.",
 	Source:   "Storkey; the pseudo-inverse",
 	Model:    "hopfield",
-	When: cold("`storkey`, `projection`", func(o hopfield.Options) bool {
-		return o.Rule == hopfield.Storkey || o.Rule == hopfield.Projection
+	When: cold("`storkey`, `projection`, `perceptron` with `margin=1`", func(o hopfield.Options) bool {
+		return o.Rule == hopfield.Storkey || o.Rule == hopfield.Projection || o.Rule == hopfield.Perceptron && hasUsualMargin(o)
 	}),
 	Sets:  OneWordSets,
 	Check: checkHebbsAnswers,
@@ -328,7 +333,9 @@ func checkHebbsAnswers(c *Case) {
 	if hopfieldOptions(c).Async && !c.ExactTies {
 		c.Skip("the order of a sweep is a kind of tie, and ExactTies was not given")
 	}
-	hebb := hopfieldWith(c, func(o *hopfield.Options) { o.Rule, o.Degree, o.RankOrder = hopfield.Hebb, 0, false })
+	hebb := hopfieldWith(c, func(o *hopfield.Options) {
+		*o = hopfield.Options{Self: o.Self, Async: o.Async, Clamp: o.Clamp, Steps: o.Steps, Seed: o.Seed}
+	})
 	for _, query := range c.Queries {
 		c.WantAlike(query, c.Ask(query), "under this rule", c.AskOf(hebb, query), "under Hebb's")
 	}
@@ -375,7 +382,7 @@ func onePatternOf(neurons int) func(Spec) Spec {
 func reachesMeanField(o hopfield.Options) bool {
 	const maxOrdered, minDisordered, minSteps = 0.6, 1.5, 20
 	farFromCritical := o.Temperature <= maxOrdered || o.Temperature >= minDisordered
-	return o.Temperature > 0 && farFromCritical && cmp.Or(o.Steps, hopfield.DefaultSteps) >= minSteps && !o.Clamp
+	return o.Temperature > 0 && farFromCritical && cmp.Or(o.Steps, hopfield.DefaultSteps) >= minSteps && !o.Clamp && !isPerceptron(o)
 }
 
 var meanField = Law{
@@ -383,8 +390,9 @@ var meanField = Law{
 	Sentence: "The overlap with a lone pattern ends near the solution of m = tanh(m/T).",
 	Source:   "lecture: the magnet",
 	Model:    "hopfield",
-	When:     When(hopfield.Model, "`temperature` up to 0.6 or from 1.5, 20 `steps` or more, `clamp=false`", reachesMeanField),
-	Sets:     Sets{Scale: largeWork / usualWork, OneIn: 100, Narrow: onePatternOf(512)},
+	When: When(hopfield.Model, "`temperature` up to 0.6 or from 1.5, 20 `steps` or more, `clamp=false`, not `perceptron`",
+		reachesMeanField),
+	Sets: Sets{Scale: largeWork / usualWork, OneIn: 100, Narrow: onePatternOf(512)},
 	Check: func(c *Case) {
 		temperature, neurons := hopfieldOptions(c).Temperature, float64(c.Shape.Length)
 		want := theory.MeanFieldOverlap(temperature)
@@ -394,6 +402,74 @@ var meanField = Law{
 		answer := hopfield.Encode(c.Shape, c.Ask(c.Words[0]).Word)
 		if got := float64(spinOverlap(answer, patternsOf(c)[0])) / neurons; math.Abs(got-want) > allowed {
 			c.Failf("the overlap ends at %.3f, want %.3f ± %.3f", got, want, allowed)
+		}
+	},
+}
+
+func isPerceptron(o hopfield.Options) bool { return o.Rule == hopfield.Perceptron }
+
+var perceptronEpoch = Law{
+	Name:     "PerceptronEpoch",
+	Sentence: "The weights are those of one epoch fewer, after one more sweep that adds ξᵢξⱼ to wᵢⱼ and wⱼᵢ wherever ξᵢhᵢ < margin·N.",
+	Source:   "Gardner; Diederich and Opper",
+	Model:    "hopfield",
+	When:     When(hopfield.Model, "`perceptron`, at any temperature", isPerceptron),
+	GoOnly:   true,
+	Sets:     Sets{Scale: 10, OneIn: 5},
+	Check: func(c *Case) {
+		if _, ok := c.Memory.(weigher); !ok {
+			c.Skip(lacksMethod)
+		}
+		options, patterns := hopfieldOptions(c), patternsOf(c)
+		neurons := len(patterns[0])
+		want := mat.NewSymDense(neurons, nil)
+		if before := cmp.Or(options.Epochs, hopfield.DefaultEpochs) - 1; before > 0 {
+			want = must(hopfieldWith(c, func(o *hopfield.Options) { o.Epochs = before }).(weigher).Weights())
+		}
+		for _, rank := range hopfield.LearningOrder(c.Set, options) {
+			xi := patterns[rank]
+			for i := range xi {
+				if stability(want, xi, i) >= marginOf(options)*float64(neurons) {
+					continue
+				}
+				for j := range xi {
+					want.SetSym(i, j, want.At(i, j)+float64(xi[i]*xi[j]))
+				}
+				want.SetSym(i, i, 0)
+			}
+		}
+		if got := hopfieldWeights(c); !mat.Equal(got, want) {
+			c.Failf("the weights are\n%v\nwant\n%v", mat.Formatted(got), mat.Formatted(want))
+		}
+	},
+}
+
+// stability returns ξᵢhᵢ.
+func stability(weights mat.Matrix, xi hopfield.State, i int) (sum float64) {
+	for j := range xi {
+		sum += float64(xi[i]*xi[j]) * weights.At(i, j)
+	}
+	return sum
+}
+
+// learnedPatternsRest asks for no weights of the memory, so it binds one that shows none.
+var learnedPatternsRest = Law{
+	Name:     "LearnedPatternsRest",
+	Sentence: "A pattern that the rule has brought to its margin at every neuron is a fixed point.",
+	Source:   "Gardner; Diederich and Opper",
+	Model:    "hopfield",
+	When:     cold("`perceptron`", isPerceptron),
+	Sets:     Sets{Scale: 10, OneIn: 2, Fixed: specsOf(impls.Shape{Alphabet: 2, Length: 24}, 8, 16)},
+	Check: func(c *Case) {
+		weights := must(c.Reference().(weigher).Weights())
+		for rank, xi := range patternsOf(c) {
+			least := math.Inf(1)
+			for i := range xi {
+				least = min(least, stability(weights, xi, i))
+			}
+			if least >= marginOf(hopfieldOptions(c))*float64(len(xi)) {
+				c.WantWord(c.Words[rank], c.Words[rank])
+			}
 		}
 	},
 }

@@ -41,6 +41,8 @@ var hopfieldMixes = []string{
 	"hopfield:rule=storkey,seed=3,update=async",
 	"hopfield:rule=projection,self=true",
 	"hopfield:clamp=true,rule=projection,update=async",
+	"hopfield:epochs=1,order=rank,rule=perceptron",
+	"hopfield:epochs=4,margin=2.5,rule=perceptron,seed=3,update=async",
 	"hopfield:degree=2,rule=dense",
 	"hopfield:degree=21,rule=dense,steps=2,update=async",
 	"hopfield:clamp=true,degree=exp,rule=dense,update=async",
@@ -50,7 +52,7 @@ var hopfieldMixes = []string{
 
 func drawHopfieldOptions(pick func(...string) string) []string {
 	options := []string{
-		pick("rule=hebb", "rule=storkey", "rule=storkey,order=rank", "rule=projection", "rule=dense"),
+		pick("rule=hebb", "rule=storkey", "rule=storkey,order=rank", "rule=projection", "rule=dense", "rule=perceptron"),
 		pick("update=sync", "update=async"),
 		pick("clamp=false", "clamp=false", "clamp=true"),
 		"steps=" + pick("100", "1", "2", "20"),
@@ -59,7 +61,11 @@ func drawHopfieldOptions(pick func(...string) string) []string {
 	if options[0] == "rule=dense" {
 		return append(options, "degree="+pick("2", "exp", "3", "4", "21"))
 	}
-	return append(options, pick("self=false", "self=true"), "temperature="+pick("0", "0", "0", "0.4", "2"))
+	options = append(options, "temperature="+pick("0", "0", "0", "0.4", "2"))
+	if options[0] == "rule=perceptron" {
+		return append(options, "margin="+pick("1", "1", "0.3", "4"), "epochs="+pick("1", "3", "20"), pick("order=shuffle", "order=rank"))
+	}
+	return append(options, pick("self=false", "self=true"))
 }
 
 var hopfieldBugs = []bug{
@@ -83,6 +89,14 @@ var hopfieldBugs = []bug{
 	{model: "hopfield:rule=projection,self=true", fault: "Hebb's rule run instead", law: "StoredPatternsRest",
 		build: correct("hopfield:self=true")},
 	{model: "hopfield:rule=storkey", fault: "diagonal kept", law: "OnePatternIsHebb", build: correct("hopfield:rule=storkey,self=true")},
+	{model: "hopfield:rule=perceptron", fault: "Hebb's rule run instead", law: "LearnedPatternsRest", build: correct("hopfield")},
+	{model: "hopfield:rule=perceptron", fault: "only one epoch run", law: "LearnedPatternsRest",
+		build: correct("hopfield:epochs=1,rule=perceptron")},
+	{model: "hopfield:rule=perceptron", fault: "margin halved", law: "PerceptronEpoch", build: correct("hopfield:margin=0.5,rule=perceptron")},
+	{model: "hopfield:rule=perceptron", fault: "words learned by rank", law: "PerceptronEpoch",
+		build: correct("hopfield:order=rank,rule=perceptron")},
+	{model: "hopfield:epochs=3,rule=perceptron", fault: "one epoch too many", law: "PerceptronEpoch",
+		build: correct("hopfield:epochs=4,rule=perceptron")},
 	{model: "hopfield:steps=20,temperature=1.5", fault: "temperature halved", law: "MeanField",
 		build: correct("hopfield:steps=20,temperature=0.75")},
 	{model: "hopfield", fault: "last answer tried first", law: "Repeatable", build: wrap("hopfield", triesLastAnswerFirst)},

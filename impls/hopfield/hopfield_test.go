@@ -51,11 +51,19 @@ func parseBits(text string) (word impls.Word) {
 	return word
 }
 
-func TestRunsOfTheLecturersLibrary(t *testing.T) {
-	rows := strings.Split(strings.TrimSpace(string(must[[]byte](t)(os.ReadFile("testdata/hopfield-runs.tsv")))), "\n")[2:]
-	if len(rows) != 36 {
-		t.Fatalf("read %d rows", len(rows))
+// readRows returns the rows of a table in testdata, which start after its source and its header.
+func readRows(t *testing.T, name string, want int) []string {
+	t.Helper()
+	text := must[[]byte](t)(os.ReadFile("testdata/" + name))
+	rows := strings.Split(strings.TrimSpace(string(text)), "\n")[2:]
+	if len(rows) != want {
+		t.Fatalf("read %d rows of %s, want %d", len(rows), name, want)
 	}
+	return rows
+}
+
+func TestRunsOfTheLecturersLibrary(t *testing.T) {
+	rows := readRows(t, "hopfield-runs.tsv", 36)
 	outcomes := map[string]impls.Outcome{"fixed": impls.Found, "cycle": impls.Cycle}
 	for _, row := range rows {
 		cells := strings.Fields(row)

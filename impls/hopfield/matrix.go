@@ -66,14 +66,6 @@ type realMatrix struct {
 // realMatrixBits is the size of C(N, 2) real weights.
 func realMatrixBits(s describe.Size) float64 { return describe.Pairs(s.WordBits()) * 8 * realBytes }
 
-// realMatrixCost is the cost of a realMatrix that takes so many passes to learn.
-func realMatrixCost(o Options, s describe.Size, passes float64) describe.Cost {
-	const querySpeedup = 32 // it reads only the rows that changed, in vectors
-	cost := matrixCost(o, s, passes, realBytes)
-	cost.Query /= querySpeedup
-	return cost
-}
-
 // fromUpperTriangle completes a symmetric matrix of weights that have errors of rounding.
 func fromUpperTriangle(weights []float64, c *config) *realMatrix {
 	m := &realMatrix{neurons: c.neurons, weights: weights, zero: make([]float64, c.neurons)}
@@ -93,6 +85,14 @@ func fromUpperTriangle(weights []float64, c *config) *realMatrix {
 func (m *realMatrix) row(i int) []float64     { return m.weights[i*m.neurons:][:m.neurons] }
 func (m *realMatrix) weight(i, j int) float64 { return m.row(i)[j] }
 func (m *realMatrix) bytes() int              { return heap.Of(m.weights) + heap.Of(m.zero) }
+
+// round returns the field on neuron i, or 0 if it is only an error of rounding.
+func (m *realMatrix) round(i int, field float64) float64 {
+	if m.zero != nil && math.Abs(field) <= m.zero[i] {
+		return 0
+	}
+	return field
+}
 
 func (m *realMatrix) newFields() fields {
 	return &realFields{realMatrix: m, summed: newSpins(m.neurons), sums: heap.Scratch[float64](m.neurons)}
@@ -114,14 +114,8 @@ func (f *realFields) observe(state *spins, fresh bool) {
 	}
 }
 
-func (f *realFields) field(i int) float64 {
-	if f.zero != nil && math.Abs(f.sums[i]) <= f.zero[i] {
-		return 0
-	}
-	return f.sums[i]
-}
-
-func (f *realFields) energy() float64 { return energyOf(&f.summed, f.neurons, f.field) }
+func (f *realFields) field(i int) float64 { return f.round(i, f.sums[i]) }
+func (f *realFields) energy() float64     { return energyOf(&f.summed, f.neurons, f.field) }
 
 func (f *realFields) signs(up []uint64) {
 	setEach(up, f.neurons, func(i int) bool { return f.field(i) >= 0 })

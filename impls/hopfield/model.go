@@ -16,7 +16,7 @@ var Model = describe.Model[Options]{
 		{Name: "bitpacked", Build: describe.Typed(NewBitpacked), Cost: fastCost},
 		{Name: "parallel", Build: describe.Typed(NewParallel), Cost: parallel.Cost(fastCost)},
 	},
-	Bits:   func(o Options, s describe.Size, _ float64) float64 { return rules[o.Rule].bits(s) },
+	Bits:   func(o Options, s describe.Size, _ float64) float64 { return rules[o.Rule].bits(o, s) },
 	Traits: func(o Options) describe.Traits { return describe.Traits{Corrects: true, Noisy: o.Temperature > 0} },
 
 	Neurons:  func(_ Options, s describe.Size) float64 { return s.WordBits() },

@@ -8,13 +8,13 @@ import (
 )
 
 // A matrix is what the naive forms learn: weights of type W, which add up in type Sum.
-type matrix[W int32 | float64, Sum int64 | float64] struct {
+type matrix[W int32 | int64 | float64, Sum int64 | float64] struct {
 	neurons int
 	entries []W
 	zero    []float64 // for each neuron, the size up to which a field counts as 0
 }
 
-func newMatrix[W int32 | float64, Sum int64 | float64](neurons int) *matrix[W, Sum] {
+func newMatrix[W int32 | int64 | float64, Sum int64 | float64](neurons int) *matrix[W, Sum] {
 	return &matrix[W, Sum]{neurons: neurons, entries: make([]W, neurons*neurons), zero: make([]float64, neurons)}
 }
 

@@ -19,12 +19,14 @@ import (
 	"github.com/mlam/mlam/impls"
 )
 
-// The values of Options.Degree and Options.Steps that have names.
+// The values of Options that have names.
 const (
 	Exponential   = -1 // F(x) = eˣ
 	DefaultDegree = 3
 	MaxDegree     = 100
 	DefaultSteps  = 100
+	DefaultMargin = 1
+	DefaultEpochs = 1000
 )
 
 // Options choose among the models. The zero value is Hebb's rule with a zero
@@ -38,9 +40,12 @@ type Options struct {
 	Steps  int  // the cap on steps; 0 is DefaultSteps
 	Seed   uint64
 
-	// Storkey's rule favours the words that it learns last. It takes them in the
-	// [LearningOrder] of Seed, or by rank if RankOrder is set.
+	// What Storkey and Perceptron learn depends on the order of the words. They take
+	// them in the [LearningOrder] of Seed, or by rank if RankOrder is set.
 	RankOrder bool
+
+	Margin float64 // Perceptron learns wherever ξᵢhᵢ < Margin·N; 0 is DefaultMargin
+	Epochs int     // the cap on Perceptron's sweeps over the words; 0 is DefaultEpochs
 
 	// Above 0, a neuron becomes +1 with probability ½(1 + tanh(h/(N·Temperature))),
 	// drawn from Seed afresh for each query. No state is then final, so every

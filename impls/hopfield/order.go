@@ -45,8 +45,8 @@ func orderOption(o *Options) ruleOption {
 	return ruleOption{Option: describe.Switch("order", &o.RankOrder, "shuffle", "rank"), given: o.RankOrder}
 }
 
-// LearningOrder returns the ranks of the words in the order in which Storkey's
-// rule learns them. Unless o.RankOrder is set, that is a shuffle which depends
+// LearningOrder returns the ranks of the words in the order in which Storkey and
+// Perceptron learn them. Unless o.RankOrder is set, that is a shuffle which depends
 // only on o.Seed and on which words the set has.
 //
 // Every word has a part in every other's place. A shuffle of the ranks alone

@@ -9,7 +9,7 @@ import (
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// patternBits keeps the patterns and no matrix. Under Hebb and under Dense alike,
+// patternBits keeps the patterns and no matrix. Under Hebb and under a power of Dense alike,
 //
 //	hᵢ = Σ a·ξᵢ + b·Sᵢ, over the patterns ξ,
 //
@@ -39,11 +39,7 @@ func newPatternBits(set *impls.Set, c *config) (*patternBits, error) {
 	if err := c.admit("the packed patterns", packed.ColumnBytes(p.count, limbs)+longBytes*64*float64(limbs)*float64(p.rows)); err != nil {
 		return nil, err
 	}
-	codec, pattern := packed.NewCodec(c.shape), newSpins(c.neurons)
-	p.columns = packed.NewColumns(p.count, limbs, func(rank int) []uint64 {
-		pattern.encode(&codec, set.Word(rank))
-		return pattern.up
-	})
+	p.columns = patternColumns(set, c, p.count)
 	p.codes = make([]uint32, 64*limbs*p.rows+1)
 	for i := range p.neurons {
 		for rank, limb := range p.column(i) {

@@ -18,9 +18,9 @@ import (
 // is the overlap of the other neurons. That is Σ ξᵢ·G(o), with G(o) = F(o + 1) - F(o - 1). Only its sign counts.
 type dense struct{}
 
-func (dense) name() string                 { return "dense" }
-func (dense) variants() []string           { return []string{"rule=dense", "degree=exp,rule=dense"} }
-func (dense) bits(s describe.Size) float64 { return patternBitCount(s) }
+func (dense) name() string                            { return "dense" }
+func (dense) variants() []string                      { return []string{"rule=dense", "degree=exp,rule=dense"} }
+func (dense) bits(_ Options, s describe.Size) float64 { return patternBitCount(s) }
 
 func (dense) options(o *Options) []ruleOption {
 	return []ruleOption{{Option: degreeOption(&o.Degree), given: o.Degree != 0}}
@@ -181,10 +181,13 @@ func (d naiveExponential) energy(state State) float64 {
 func (dense) fastCost(o Options, s describe.Size) describe.Cost {
 	const bitsPerStep = 32
 	patterns := patternBitCount(s)
-	return describe.Cost{Store: patterns, Query: s.WordBits() + usualSteps(o)*patterns/bitsPerStep, Bytes: bytesPerPatternBit * patterns}
+	return describe.Cost{Store: patterns, Query: s.WordBits() + usualSteps(o)*patterns/bitsPerStep, Bytes: patterns / 8}
 }
 
 func (dense) learnFast(set *impls.Set, c *config) (synapses, error) {
+	if c.degree() == Exponential {
+		return newExponentialPatterns(set, c)
+	}
 	p, err := newPatternBits(set, c)
 	return densePatterns{patternBits: p, degree: degree(c.degree())}, err
 }
@@ -208,9 +211,7 @@ type denseTerms struct{ *denseSum }
 func (t denseTerms) weigh(w *weighing, overlaps []int32, on bool) {
 	d := t.degree
 	w.round(overlaps, func(o, lowest, top float64) (a, b float64) {
-		if d != Exponential {
-			top = max(top, -lowest)
-		}
+		top = max(top, -lowest)
 		if !on {
 			return d.scaled(o+1, top+1) - d.scaled(o-1, top+1), 0
 		}
@@ -228,6 +229,9 @@ func (t denseTerms) exactField(f *overlapFields, i int) float64 {
 	return t.takeSign()
 }
 
-func (t denseTerms) energy(f *overlapFields) float64 {
-	return t.degree.energy(f.overlaps[:f.count], f.neurons)
+func (t denseTerms) energy(f *overlapFields) (energy float64) {
+	for _, o := range f.overlaps[:f.count] {
+		energy -= t.degree.scaled(float64(o), float64(f.neurons))
+	}
+	return energy
 }

@@ -18,7 +18,9 @@ func (hebb) check(Options) error           { return nil }
 func (hebb) variants() []string            { return nil } // it is the default
 
 // bits is C(N, 2)·log₂(m + 1): a sum takes one of m + 1 values.
-func (hebb) bits(s describe.Size) float64 { return describe.Pairs(s.WordBits()) * math.Log2(s.Count+1) }
+func (hebb) bits(_ Options, s describe.Size) float64 {
+	return describe.Pairs(s.WordBits()) * math.Log2(s.Count+1)
+}
 
 // hebbCapacity is the lecture's exercise 4: the most patterns for which a stored one is a fixed
 // point, with the target's chance that one of its neurons flips. It takes no account of the damage.

@@ -18,11 +18,11 @@ type projection struct{}
 // orthogonalisations is how often the span is taken out of a pattern: twice leaves it orthogonal to working precision.
 const orthogonalisations = 2
 
-func (projection) name() string                  { return "projection" }
-func (projection) options(*Options) []ruleOption { return nil }
-func (projection) check(Options) error           { return nil }
-func (projection) variants() []string            { return []string{"rule=projection"} }
-func (projection) bits(s describe.Size) float64  { return realMatrixBits(s) }
+func (projection) name() string                            { return "projection" }
+func (projection) options(*Options) []ruleOption           { return nil }
+func (projection) check(Options) error                     { return nil }
+func (projection) variants() []string                      { return []string{"rule=projection"} }
+func (projection) bits(_ Options, s describe.Size) float64 { return realMatrixBits(s) }
 
 func (projection) naiveCost(o Options, s describe.Size) describe.Cost {
 	const passesPerPattern = orthogonalisations + 1
@@ -65,7 +65,7 @@ func (projection) learnNaive(set *impls.Set, c *config) (learned, error) {
 }
 
 func (projection) fastCost(o Options, s describe.Size) describe.Cost {
-	return realMatrixCost(o, s, s.Count)
+	return roundedCost(o, s, s.Count, realBytes)
 }
 
 // learnFast computes N·QᵀQ, where Gram and Schmidt's method makes the rows of Q an orthonormal basis of the span.
@@ -91,5 +91,5 @@ func (projection) learnFast(set *impls.Set, c *config) (synapses, error) {
 	}
 	upper := blas64.Symmetric{Uplo: blas.Upper, N: size, Stride: size, Data: make([]float64, size*size)}
 	blas64.Syrk(blas.Trans, float64(size), basis, 0, upper)
-	return fromUpperTriangle(upper.Data, c), nil
+	return withRounding(fromUpperTriangle(upper.Data, c), set, c), nil
 }

@@ -24,11 +24,11 @@ const (
 	rescaleBy     = 0x1p-200
 )
 
-func (storkey) name() string                    { return "storkey" }
-func (storkey) options(o *Options) []ruleOption { return []ruleOption{orderOption(o)} }
-func (storkey) check(Options) error             { return nil }
-func (storkey) variants() []string              { return []string{"rule=storkey"} }
-func (storkey) bits(s describe.Size) float64    { return realMatrixBits(s) }
+func (storkey) name() string                            { return "storkey" }
+func (storkey) options(o *Options) []ruleOption         { return []ruleOption{orderOption(o)} }
+func (storkey) check(Options) error                     { return nil }
+func (storkey) variants() []string                      { return []string{"rule=storkey"} }
+func (storkey) bits(_ Options, s describe.Size) float64 { return realMatrixBits(s) }
 
 func (storkey) naiveCost(o Options, s describe.Size) describe.Cost {
 	const passesPerPattern = 4
@@ -77,7 +77,7 @@ func (storkey) learnNaive(set *impls.Set, c *config) (learned, error) {
 }
 
 func (storkey) fastCost(o Options, s describe.Size) describe.Cost {
-	return realMatrixCost(o, s, s.Count)
+	return roundedCost(o, s, s.Count, realBytes)
 }
 
 // learnFast keeps one triangle, and makes one pass over it for each pattern.
@@ -105,7 +105,7 @@ func (storkey) learnFast(set *impls.Set, c *config) (synapses, error) {
 		}
 		now, next = next, now
 	}
-	return fromUpperTriangle(upper, c), nil
+	return withRounding(fromUpperTriangle(upper, c), set, c), nil
 }
 
 // A storkeyPattern is a pattern, and the field that it makes on each neuron from all the others.

@@ -18,6 +18,7 @@ const (
 	Storkey                // Hebb's, less what the weights so far already predict
 	Projection             // the pseudo-inverse: a projection on the span of the patterns
 	Dense                  // Krotov and Hopfield's: no weights, but an energy -Σ F(overlap)
+	Perceptron             // Gardner's: Hebb's change, again and again, but only where a neuron is not yet stable
 
 	ruleCount
 )
@@ -28,6 +29,7 @@ var rules = [ruleCount]rule{
 	Storkey:    storkey{},
 	Projection: projection{},
 	Dense:      dense{},
+	Perceptron: perceptron{},
 }
 
 // A rule is all that the package knows of one Rule.
@@ -36,7 +38,7 @@ type rule interface {
 	options(*Options) []ruleOption // those that it takes and some other rule does not
 	check(Options) error           // refuses values that it cannot take
 	variants() []string            // as in [describe.Model]
-	bits(describe.Size) float64
+	bits(Options, describe.Size) float64
 
 	learnNaive(*impls.Set, *config) (learned, error)
 	naiveCost(Options, describe.Size) describe.Cost

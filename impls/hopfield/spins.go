@@ -76,15 +76,28 @@ func (s *spins) unpack(dst State) {
 	}
 }
 
+func (s *spins) unpackReal(dst []float64) {
+	for i := range dst {
+		dst[i] = float64(s.at(i))
+	}
+}
+
 // realPatterns returns a function that writes the pattern of a rank into dst.
 func realPatterns(set *impls.Set, c *config) func(dst []float64, rank int) {
 	codec, pattern := packed.NewCodec(c.shape), newSpins(c.neurons)
 	return func(dst []float64, rank int) {
 		pattern.encode(&codec, set.Word(rank))
-		for i := range dst {
-			dst[i] = float64(pattern.at(i))
-		}
+		pattern.unpackReal(dst)
 	}
+}
+
+// patternColumns packs the first count patterns for measuring distances.
+func patternColumns(set *impls.Set, c *config, count int) packed.Columns {
+	codec, pattern := packed.NewCodec(c.shape), newSpins(c.neurons)
+	return packed.NewColumns(count, limbsFor(c.neurons), func(rank int) []uint64 {
+		pattern.encode(&codec, set.Word(rank))
+		return pattern.up
+	})
 }
 
 // encode is Encode into bits.
