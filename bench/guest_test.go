@@ -36,7 +36,7 @@ func TestGuests(t *testing.T) {
 		`^# wrong-answers-of: Echo/Retrieve/model=ml/impl=naive/` + set + `/q=erase23: 1024$`,
 		`^BenchmarkEcho/Batch/model=ml/impl=echo/` + set + `/q=erase23.* ns/query`,
 		`^BenchmarkEcho/Store/model=ml/impl=echo/` + set + `.*\s1\.000 bytes/word`,
-		`^BenchmarkStandard/Retrieve/model=gbnn:steps=3/impl=echo/set=english/`,
+		`^BenchmarkStandard/Retrieve/model=gbnn:steps=3/impl=echo/set=uniform/`,
 		`^# skipped: Refusal/Retrieve/model=ml/impl=picky/` + set + `/q=erase23: unsupported$`,
 		`the name "trie" is empty or taken`,
 		`unknown model "kohonen"`,

@@ -43,18 +43,84 @@ def spins(words):
     return np.where(words == ERASED, 0, 2 * words.astype(np.int8) - 1).astype(np.int8)
 
 
-def hopfield(words, alphabet, overlap):
-    x = spins(words).astype(F)
-    weights = x.T @ x
+# Each rule returns two factors, and the weights are left.T @ right without its diagonal. Words are learned by rank.
+def hebb(x):
+    return x, x
+
+
+def projection(x):
+    basis = np.linalg.qr(x.T)[0].T
+    return basis, basis
+
+
+def fields_of(pattern, x, gains):
+    """Under the weights x.T @ gains + gains.T @ x, without their diagonal."""
+    return (gains @ pattern) @ x + (x @ pattern) @ gains - 2 * np.einsum("ij,ij->j", x, gains) * pattern
+
+
+def storkey(x):
+    gains, neurons = np.zeros_like(x), x.shape[1]
+    for rank, pattern in enumerate(x):
+        fields = fields_of(pattern, x, gains)
+        gains *= 1 + 2 / neurons
+        gains[rank] = pattern / 2 - fields / neurons
+    return np.vstack([x, gains]), np.vstack([gains, x])
+
+
+def perceptron(x):
+    gains, neurons = np.zeros_like(x), x.shape[1]
+    for _ in range(1000):
+        before = gains.copy()
+        for pattern, gain in zip(x, gains):
+            stabilities, changes = pattern * fields_of(pattern, x, gains), 0
+            for i in np.flatnonzero(stabilities < neurons):
+                if stabilities[i] + changes < neurons:  # each change adds 1 to the stability of every other neuron
+                    gain[i] += pattern[i]
+                    changes += 1
+        if (gains == before).all():
+            break
+    return np.vstack([x, gains]), np.vstack([gains, x])
+
+
+def hopfield(words, alphabet, rule, overlap):
+    """A step is one product with the weights or, in the overlap form, one with each of their factors."""
+    left, right = rule(spins(words).astype(float))
+    weights = (left.T @ right).astype(F)
+    diagonal, left, right = weights.diagonal().copy(), left.astype(F, order="C"), right.astype(F, order="C")
     np.fill_diagonal(weights, 0)
 
     def step(state):
         s = state.astype(F)
         if overlap:
-            up = (s @ x.T) @ x >= np.multiply(s, len(x), out=s)
+            up = (s @ left.T) @ right >= np.multiply(s, diagonal, out=s)
         else:
             up = s @ weights >= 0
         return 2 * up.view(np.int8) - 1
+
+    return spins, lambda q: settle(q, step, 100, True), lambda s: s > 0
+
+
+def exponential(words, alphabet):
+    """The dense memory of degree exp. Overlaps are one product, and a softmax reads only the patterns that float32 can tell from 0."""
+    bits = spins(words)
+    x, room = bits.astype(F), {}
+
+    def step(state):
+        if len(room.get("overlaps", ())) < len(state):
+            room["overlaps"] = np.empty((len(state), len(x)), F)
+        end = np.flatnonzero(state.any(axis=0))[-1] + 1
+        overlaps = np.matmul(state[:, :end].astype(F), x[:, :end].T, out=room["overlaps"][:len(state)])
+        best = overlaps.argmax(axis=1)
+        highest = overlaps[np.arange(len(state)), best]
+        rows, ranks = np.divmod(np.flatnonzero(overlaps >= highest[:, None] - 16), len(x))
+        weights = np.exp(overlaps[rows, ranks] - highest[rows])
+        totals, starts = np.bincount(rows, weights), np.searchsorted(rows, np.arange(len(state) + 1))
+        after = bits[best]
+        for row in np.flatnonzero(totals - 1 >= np.exp(-2)):  # elsewhere the best pattern outweighs the rest
+            near = slice(starts[row], starts[row + 1])
+            up = weights[near] @ x[ranks[near]] >= np.tanh(1) * totals[row] * state[row]  # which leaves each neuron out of its overlaps
+            after[row] = 2 * up.view(np.int8) - 1
+        return after
 
     return spins, lambda q: settle(q, step, 100, True), lambda s: s > 0
 
@@ -284,8 +350,11 @@ def binary_index(words, alphabet, hashed):
 
 
 PEERS = {
-    "numpy-matrix": lambda *a: hopfield(*a, overlap=False),
-    "numpy-overlap": lambda *a: hopfield(*a, overlap=True),
+    "numpy-matrix": lambda *a: hopfield(*a, hebb, overlap=False),
+    "numpy-overlap": lambda *a: hopfield(*a, hebb, overlap=True),
+    **{f"numpy-{rule.__name__}-{form}": functools.partial(hopfield, rule=rule, overlap=form == "overlap")
+       for rule in (storkey, projection, perceptron) for form in ("matrix", "overlap")},
+    "numpy-exp": exponential,
     "numpy": gbnn,
     **{f"numpy-{model.__name__}-{rule}": functools.partial(model, rule=rule)
        for model in (potts, sparse) for rule in ("willshaw", "amari", "covariance", "bcpnn")},

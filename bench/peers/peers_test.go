@@ -61,6 +61,7 @@ func BenchmarkBatch(b *testing.B) {
 	suite("bitpacked", nil, lecture).Batch(b)
 	script{name: "numpy-matrix", exact: true}.race(b, lecture)
 	script{name: "numpy-overlap", exact: true}.race(b, lecture)
+	raceHopfieldRules(b)
 	suite("bitpacked", nil, cliques).Batch(b)
 	script{name: "numpy", exact: true}.race(b, cliques)
 	raceRules(b, "potts", cliques)

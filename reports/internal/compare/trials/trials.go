@@ -44,7 +44,10 @@ func allTrials() (all []trial) {
 		loaded.name, loaded.title, loaded.loaded = t.name+"-loaded", t.title+", under load", true
 		all = append(all, t, loaded)
 	}
-	const batch = "/impl=parallel/set=english/A=26/n=5/m=4667/q=erase2"
+	parallelBatches := []string{
+		"Batch/model=ml/impl=parallel/set=english/A=26/n=5/m=4667/q=erase2",
+		"Batch/model=gbnn/impl=parallel/set=uniform/A=26/n=5/m=60/q=erase2",
+	}
 	return append(all, []trial{
 		{
 			name: "table", title: "a table grows from 256 KiB to 64 MiB", runs: 1, budget: time.Minute, slowed: []string{"Table"}, estimate: true,
@@ -60,7 +63,7 @@ func allTrials() (all []trial) {
 		},
 		{
 			name: "fan-out", title: "parallel loses its fan-out", subject: withoutFanOut, pkg: "./bench", runs: 1, budget: time.Minute,
-			slowed: []string{"Batch/model=ml" + batch, "Batch/model=gbnn" + batch}, estimate: true,
+			slowed: parallelBatches, estimate: true,
 		},
 		{name: "matrix", title: "the quick matrix, same work", subject: thisProject, pkg: "./bench", runs: 5, budget: time.Minute},
 		{name: "standard", title: "five standard packages, same work", subject: standardLibrary, runs: 1, budget: time.Minute},
