@@ -38,6 +38,11 @@ func raceHopfieldRules(b *testing.B) {
 		script{name: "numpy-" + r.rule + "-overlap", exact: true}.race(b, w)
 	}
 
+	dense := lecture
+	dense.Model = "hopfield:rule=dense"
+	suite("bitpacked", nil, dense).Batch(b)
+	script{name: "numpy-cubic", exact: true}.race(b, dense)
+
 	// Where the closest images tie, float32 loses the far ones that decide, so the peer is not exact.
 	images := workload.Workload{Model: "hopfield:degree=exp,rule=dense", Set: fashion, Queries: one(workload.Through("mask:50%")), Batch: 256}
 	suite("bitpacked", nil, images).Batch(b)

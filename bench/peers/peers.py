@@ -100,6 +100,22 @@ def hopfield(words, alphabet, rule, overlap):
     return spins, lambda q: settle(q, step, 100, True), lambda s: s > 0
 
 
+def cubic(words, alphabet):
+    """The dense memory of degree 3. With o the whole overlap, a field is the sum of x * (3 * (o - x * s)**2 + 1) over the patterns x."""
+    x = spins(words).astype(F)
+    totals = x.sum(axis=0)
+
+    def step(state):
+        s = state.astype(F)
+        overlaps = s @ x.T
+        fields = (3 * overlaps * overlaps + 4) @ x
+        if not state.all():
+            fields -= (state == 0) * (3 * totals)
+        return 2 * (fields >= np.multiply(s, 6 * overlaps.sum(axis=1, keepdims=True), out=s)).view(np.int8) - 1
+
+    return spins, lambda q: settle(q, step, 100, True), lambda s: s > 0
+
+
 def exponential(words, alphabet):
     """The dense memory of degree exp. Overlaps are one product, and a softmax reads only the patterns that float32 can tell from 0."""
     bits = spins(words)
@@ -354,6 +370,7 @@ PEERS = {
     "numpy-overlap": lambda *a: hopfield(*a, hebb, overlap=True),
     **{f"numpy-{rule.__name__}-{form}": functools.partial(hopfield, rule=rule, overlap=form == "overlap")
        for rule in (storkey, projection, perceptron) for form in ("matrix", "overlap")},
+    "numpy-cubic": cubic,
     "numpy-exp": exponential,
     "numpy": gbnn,
     **{f"numpy-{model.__name__}-{rule}": functools.partial(model, rule=rule)

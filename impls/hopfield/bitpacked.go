@@ -12,10 +12,9 @@ import (
 	"github.com/mlam/mlam/impls/internal/stopping"
 )
 
-// NewBitpacked stores set in the cheaper of two forms. With few patterns it keeps
-// their bits, and gets the fields from popcount overlaps in O(m·N). With many, or
-// with real weights, it keeps a matrix, and a step reads only the rows of the
-// neurons that flipped.
+// NewBitpacked stores set in one of two forms. Under Dense, and under Hebb with few patterns, it
+// keeps their bits, and gets the fields from popcount overlaps in O(m·N). Otherwise it keeps a
+// matrix, and a step reads only the rows of the neurons that flipped.
 func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Network, error) {
 	return newNetwork(set, o, options, newBitpacked)
 }

@@ -37,8 +37,8 @@ func describeOptions(o *Options) []describe.Option {
 		describe.Seed(&o.Seed),
 		describe.NonNegative("temperature", &o.Temperature),
 	}
-	for _, option := range ruleOptions(o) {
-		options = append(options, option.Option)
+	for _, option := range ruleOptions {
+		options = append(options, option.bind(o))
 	}
 	return options
 }

@@ -41,8 +41,9 @@ func (n *noise) draw() float64 {
 }
 
 // orderOption belongs to the rules that follow the LearningOrder.
-func orderOption(o *Options) ruleOption {
-	return ruleOption{Option: describe.Switch("order", &o.RankOrder, "shuffle", "rank"), given: o.RankOrder}
+var orderOption = ruleOption{
+	bind:  func(o *Options) describe.Option { return describe.Switch("order", &o.RankOrder, "shuffle", "rank") },
+	given: func(o Options) bool { return o.RankOrder },
 }
 
 // LearningOrder returns the ranks of the words in the order in which Storkey and

@@ -22,25 +22,25 @@ func (dense) name() string                            { return "dense" }
 func (dense) variants() []string                      { return []string{"rule=dense", "degree=exp,rule=dense"} }
 func (dense) bits(_ Options, s describe.Size) float64 { return patternBitCount(s) }
 
-func (dense) options(o *Options) []ruleOption {
-	return []ruleOption{{Option: degreeOption(&o.Degree), given: o.Degree != 0}}
-}
+func (dense) options() []*ruleOption { return []*ruleOption{&degreeOption} }
 
-func degreeOption(field *int) describe.Option {
+var degreeOption = ruleOption{bind: bindDegree, given: func(o Options) bool { return o.Degree != 0 }}
+
+func bindDegree(o *Options) describe.Option {
 	const exponential = "exp"
-	power := describe.Count("degree", field, DefaultDegree)
+	power := describe.Count("degree", &o.Degree, DefaultDegree)
 	return describe.Option{
 		Key:  power.Key,
 		Want: fmt.Sprintf("2 to %d, or %s", MaxDegree, exponential),
 		Set: func(value string) bool {
 			if value == exponential {
-				*field = Exponential
+				o.Degree = Exponential
 				return true
 			}
 			return power.Set(value)
 		},
 		Get: func() string {
-			if *field == Exponential {
+			if o.Degree == Exponential {
 				return exponential
 			}
 			return power.Get()

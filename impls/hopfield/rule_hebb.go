@@ -12,10 +12,10 @@ import (
 
 type hebb struct{}
 
-func (hebb) name() string                  { return "hebb" }
-func (hebb) options(*Options) []ruleOption { return nil }
-func (hebb) check(Options) error           { return nil }
-func (hebb) variants() []string            { return nil } // it is the default
+func (hebb) name() string           { return "hebb" }
+func (hebb) options() []*ruleOption { return nil }
+func (hebb) check(Options) error    { return nil }
+func (hebb) variants() []string     { return nil } // it is the default
 
 // bits is C(N, 2)·log₂(m + 1): a sum takes one of m + 1 values.
 func (hebb) bits(_ Options, s describe.Size) float64 {

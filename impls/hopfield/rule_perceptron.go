@@ -21,13 +21,20 @@ type perceptron struct{}
 func (perceptron) name() string       { return "perceptron" }
 func (perceptron) variants() []string { return []string{"rule=perceptron"} }
 
-func (perceptron) options(o *Options) []ruleOption {
-	return []ruleOption{
-		orderOption(o),
-		{Option: describe.Positive("margin", &o.Margin, DefaultMargin), given: o.Margin != 0},
-		{Option: describe.Count("epochs", &o.Epochs, DefaultEpochs), given: o.Epochs != 0},
-	}
+func (perceptron) options() []*ruleOption {
+	return []*ruleOption{&orderOption, &marginOption, &epochsOption}
 }
+
+var (
+	marginOption = ruleOption{
+		bind:  func(o *Options) describe.Option { return describe.Positive("margin", &o.Margin, DefaultMargin) },
+		given: func(o Options) bool { return o.Margin != 0 },
+	}
+	epochsOption = ruleOption{
+		bind:  func(o *Options) describe.Option { return describe.Count("epochs", &o.Epochs, DefaultEpochs) },
+		given: func(o Options) bool { return o.Epochs != 0 },
+	}
+)
 
 func (o Options) margin() float64 { return cmp.Or(o.Margin, DefaultMargin) }
 func (o Options) epochs() int     { return cmp.Or(o.Epochs, DefaultEpochs) }

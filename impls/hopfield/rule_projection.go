@@ -19,7 +19,7 @@ type projection struct{}
 const orthogonalisations = 2
 
 func (projection) name() string                            { return "projection" }
-func (projection) options(*Options) []ruleOption           { return nil }
+func (projection) options() []*ruleOption                  { return nil }
 func (projection) check(Options) error                     { return nil }
 func (projection) variants() []string                      { return []string{"rule=projection"} }
 func (projection) bits(_ Options, s describe.Size) float64 { return realMatrixBits(s) }

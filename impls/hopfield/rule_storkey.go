@@ -25,7 +25,7 @@ const (
 )
 
 func (storkey) name() string                            { return "storkey" }
-func (storkey) options(o *Options) []ruleOption         { return []ruleOption{orderOption(o)} }
+func (storkey) options() []*ruleOption                  { return []*ruleOption{&orderOption} }
 func (storkey) check(Options) error                     { return nil }
 func (storkey) variants() []string                      { return []string{"rule=storkey"} }
 func (storkey) bits(_ Options, s describe.Size) float64 { return realMatrixBits(s) }

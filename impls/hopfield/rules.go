@@ -35,9 +35,9 @@ var rules = [ruleCount]rule{
 // A rule is all that the package knows of one Rule.
 type rule interface {
 	name() string
-	options(*Options) []ruleOption // those that it takes and some other rule does not
-	check(Options) error           // refuses values that it cannot take
-	variants() []string            // as in [describe.Model]
+	options() []*ruleOption // those that it takes and some other rule does not
+	check(Options) error    // refuses values that it cannot take
+	variants() []string     // as in [describe.Model]
 	bits(Options, describe.Size) float64
 
 	learnNaive(*impls.Set, *config) (learned, error)
@@ -49,38 +49,34 @@ type rule interface {
 
 // A ruleOption is an option that only some rules take.
 type ruleOption struct {
-	describe.Option
-	given bool
+	bind  func(*Options) describe.Option
+	given func(Options) bool
 }
 
-func takes(r rule, key string) bool {
-	return slices.ContainsFunc(r.options(new(Options)), func(option ruleOption) bool { return option.Key == key })
-}
-
-// ruleOptions returns the options of all the rules, each once.
-func ruleOptions(o *Options) (all []ruleOption) {
+// ruleOptions has the options of all the rules, each once.
+var ruleOptions = func() (all []*ruleOption) {
 	for _, r := range rules {
-		for _, option := range r.options(o) {
-			if !slices.ContainsFunc(all, func(other ruleOption) bool { return other.Key == option.Key }) {
+		for _, option := range r.options() {
+			if !slices.Contains(all, option) {
 				all = append(all, option)
 			}
 		}
 	}
 	return all
-}
+}()
 
 func refuseOtherRulesOptions(o Options) error {
-	for _, option := range ruleOptions(&o) {
-		if !option.given || takes(rules[o.Rule], option.Key) {
+	for _, option := range ruleOptions {
+		if !option.given(o) || slices.Contains(rules[o.Rule].options(), option) {
 			continue
 		}
 		var needed []string
 		for _, r := range rules {
-			if takes(r, option.Key) {
+			if slices.Contains(r.options(), option) {
 				needed = append(needed, "rule="+r.name())
 			}
 		}
-		return fmt.Errorf("%s needs %s", option.Key, strings.Join(needed, " or "))
+		return fmt.Errorf("%s needs %s", option.bind(new(Options)).Key, strings.Join(needed, " or "))
 	}
 	return nil
 }
