@@ -75,12 +75,12 @@ type terms interface {
 
 // newOverlapFields gives the neurons at 0 the weighing of the others.
 func (p *patternBits) newOverlapFields(t terms) *overlapFields {
-	limbs, tables := limbsFor(p.neurons), packed.CeilDiv(p.count, kernel.CodeBits)
+	limbs := limbsFor(p.neurons)
 	f := &overlapFields{
 		patternBits: p, terms: t, state: newSpins(p.neurons),
 		overlaps: heap.Scratch[int32](p.columns.Stride), summedAt: heap.Scratch[int32](p.count)[:0], sums: heap.Scratch[int32](64 * limbs),
 		sure: heap.Scratch[uint64](limbs), maybe: heap.Scratch[uint64](limbs),
-		on: newWeighing(tables),
+		on: p.newWeighing(),
 	}
 	f.off = f.on
 	return f

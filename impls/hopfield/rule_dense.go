@@ -199,7 +199,7 @@ type densePatterns struct {
 
 func (p densePatterns) newFields() fields {
 	f := p.newOverlapFields(denseTerms{denseSum: newDenseSum(p.degree, p.neurons, p.count)})
-	f.off = newWeighing(len(f.on.tables))
+	f.off = p.newWeighing()
 	return f
 }
 
@@ -210,8 +210,7 @@ type denseTerms struct{ *denseSum }
 // a = F(o+2) - F(o-2) and b = Σ 2F(o) - F(o+2) - F(o-2).
 func (t denseTerms) weigh(w *weighing, overlaps []int32, on bool) {
 	d := t.degree
-	w.round(overlaps, func(o, lowest, top float64) (a, b float64) {
-		top = max(top, -lowest)
+	w.round(overlaps, func(o, top float64) (a, b float64) {
 		if !on {
 			return d.scaled(o+1, top+1) - d.scaled(o-1, top+1), 0
 		}

@@ -162,7 +162,7 @@ var exactLimit = sumLimit
 // weigh makes a the overlap. A b of -m takes the diagonal out.
 func (p hebbPatterns) weigh(w *weighing, overlaps []int32, _ bool) {
 	if p.count > exactLimit/(p.neurons+1) {
-		w.round(overlaps, func(o, _, _ float64) (a, b float64) { return o, float64(-p.diagonal()) })
+		w.round(overlaps, func(o, _ float64) (a, b float64) { return o, float64(-p.diagonal()) })
 		return
 	}
 	copy(w.factors, overlaps)

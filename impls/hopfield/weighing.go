@@ -2,10 +2,10 @@ package hopfield
 
 import (
 	"math"
-	"slices"
 
 	"github.com/mlam/mlam/impls/internal/heap"
 	"github.com/mlam/mlam/impls/internal/kernel"
+	"github.com/mlam/mlam/impls/internal/packed"
 )
 
 // A weighing holds the factors a and b of patternBits for one state, as 32-bit
@@ -14,6 +14,7 @@ import (
 type weighing struct {
 	current     bool
 	levels      []level
+	occurring   []int32 // the overlaps whose levels have patterns
 	factors     []int32 // a, in whole tables
 	tables      []kernel.Table
 	bias, slack int32
@@ -22,8 +23,12 @@ type weighing struct {
 // sumLimit bounds Σ|a| + |b|, and leaves room in 32 bits for the slack.
 const sumLimit = 1 << 29
 
-func newWeighing(tables int) *weighing {
-	return &weighing{factors: heap.Scratch[int32](tables * kernel.CodeBits), tables: heap.Scratch[kernel.Table](tables)}
+func (p *patternBits) newWeighing() *weighing {
+	tables := packed.CeilDiv(p.count, kernel.CodeBits)
+	return &weighing{
+		levels: heap.Scratch[level](p.neurons + 1), occurring: heap.Scratch[int32](min(p.count, p.neurons+2)),
+		factors: heap.Scratch[int32](tables * kernel.CodeBits), tables: heap.Scratch[kernel.Table](tables),
+	}
 }
 
 // weighing returns the weighing for neurons at spin, made on first use in a state.
@@ -53,31 +58,36 @@ type level struct {
 	a        float64
 }
 
-// round scales and rounds the a, and the share of b, that term gives for an overlap
-// between the lowest and the top. It asks once for each overlap that occurs.
-func (w *weighing) round(overlaps []int32, term func(o, lowest, top float64) (a, b float64)) {
-	lowest, top := slices.Min(overlaps), slices.Max(overlaps)
-	count := int(top-lowest)/2 + 1 // overlaps with one state are all even or all odd
-	w.levels = slices.Grow(w.levels[:0], count)[:count]
-	clear(w.levels)
+// round scales and rounds the a, and the share of b, that term gives for an overlap. It tells
+// term the size of the largest overlap, and asks it once for each overlap that occurs.
+func (w *weighing) round(overlaps []int32, term func(o, largest float64) (a, b float64)) {
+	// Overlaps with one state are all even or all odd, and lie within ±N.
+	levels, neurons := w.levels, int32(len(w.levels)-1)
+	levelOf := func(overlap int32) *level { return &levels[(overlap+neurons)>>1] }
+	occurring, count, largest := w.occurring, 0, int32(0)
 	for _, overlap := range overlaps {
-		w.levels[(overlap-lowest)>>1].patterns++
+		l := levelOf(overlap)
+		occurring[count] = overlap
+		if l.patterns == 0 {
+			count++
+		}
+		l.patterns++
+		largest = max(largest, overlap, -overlap)
 	}
 	var bias, total float64
-	for i := range w.levels {
-		if l := &w.levels[i]; l.patterns > 0 {
-			a, b := term(float64(int(lowest)+2*i), float64(lowest), float64(top))
-			l.a = a
-			bias += float64(l.patterns) * b
-			total += float64(l.patterns) * (math.Abs(a) + math.Abs(b))
-		}
+	for _, overlap := range occurring[:count] {
+		l := levelOf(overlap)
+		a, b := term(float64(overlap), float64(largest))
+		bias += float64(l.patterns) * b
+		total += float64(l.patterns) * (math.Abs(a) + math.Abs(b))
+		*l = level{a: a}
 	}
 	scale := 0.0
 	if total > 0 {
 		scale = sumLimit / total
 	}
 	for rank, overlap := range overlaps {
-		w.factors[rank] = int32(w.levels[(overlap-lowest)>>1].a * scale)
+		w.factors[rank] = int32(levelOf(overlap).a * scale)
 	}
 	const floatError = 256 // above the few N/2²³ that floating point adds in all
 	w.bias = int32(bias * scale)
