@@ -12,20 +12,21 @@ import (
 	"github.com/mlam/mlam/impls"
 )
 
-// fashion is the test images of Fashion-MNIST, where Debian's package puts them. Its rows are skipped without them.
-var fashion = workload.Source{
-	Name: "fashion", Shape: impls.Shape{Alphabet: 256, Length: 784}, Count: 10_000,
-	Load: func() (*impls.Set, error) {
-		const path = "/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz"
-		data, err := dataset.Open(context.Background(), path, dataset.Options{Levels: 256})
+// fashion is the test images of Fashion-MNIST, where Debian's package puts them, of which
+// so many are distinct in so many grey levels. Its rows are skipped without them.
+func fashion(levels, count int) workload.Source {
+	const path, pixels = "/usr/share/datasets/fashion-mnist/t10k-images-idx3-ubyte.gz", 784
+	load := func() (*impls.Set, error) {
+		data, err := dataset.Open(context.Background(), path, dataset.Options{Levels: levels})
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%w: %w; try apt-get install dataset-fashion-mnist", impls.ErrUnsupported, err)
 		}
 		if err != nil {
 			return nil, err
 		}
-		return data.Set(784)
-	},
+		return data.Set(pixels)
+	}
+	return workload.Source{Name: "fashion", Shape: impls.Shape{Alphabet: levels, Length: pixels}, Count: count, Load: load}
 }
 
 // raceBatch times bitpacked and some scripts on batches.
@@ -44,7 +45,7 @@ func raceModern(b *testing.B) {
 	raceBatch(b, "modern:similarity=l1", grey, half, script{name: "numpy-l1", exact: true})
 	raceBatch(b, "modern", workload.Uniform(2, 256, 10_000), workload.Flip(26), script{name: "numpy-l2", exact: true})
 	// Where images blend, float32 can round a grey level the other way.
-	raceBatch(b, "modern", fashion, workload.Through("mask:50%"), script{name: "numpy-l2"})
+	raceBatch(b, "modern", fashion(256, 10_000), workload.Through("mask:50%"), script{name: "numpy-l2"})
 }
 
 func raceSDM(b *testing.B) {

@@ -68,6 +68,7 @@ func (r *results) peerGoals() []goal {
 			atMost(work, "the entropy H", r.bytes(set, "compact")/entropyBytes(n), 1.06, "×"),
 			r.speedUp("the same, single queries, r=n/2", "`naive`", fmt.Sprint("Retrieve", set, "/q=erase", n/2), 15, "compact", "naive"))
 	}
+	goals = append(goals, r.hopfieldRuleGoals()...)
 	const hopfield = "`hopfield` `bitpacked`, 1,024 neurons, 100 patterns"
 	goals = append(goals,
 		r.speedUp(hopfield, "gonum, matrix form", "Retrieve"+lecture, 50, "bitpacked", "gonum-matrix"),
@@ -91,20 +92,19 @@ func (r *results) modernAndSDMGoals() []goal {
 		batched("the same, `similarity=dot`", "modern:similarity=dot"+grey, "numpy-dot"),
 		batched("the same, `similarity=l1`", "modern:similarity=l1"+grey, "numpy-l1"),
 		batched("`modern`, 256 bits, m=10,000, 26 flips, batched", "modern/set=uniform/A=2/n=256/m=10000/q=flip26", "numpy-l2"),
-		r.fashionGoal(),
+		r.fashionGoal("`modern`, Fashion-MNIST's 10,000 test images, lower half masked, batched",
+			"Batch/model=modern/set=fashion/A=256/n=784/m=10000/q=mask50%", 2, "numpy-l2"),
 		batched("`sdm` `bitpacked`, 256 bits, m=50, 20 flips, batched", "sdm/set=uniform/A=2/n=256/m=50/q=flip20",
 			"numpy-product", "numpy-gather"),
 	}
 }
 
 // fashionGoal is skipped where the images are not installed.
-func (r *results) fashionGoal() goal {
-	const work = "`modern`, Fashion-MNIST's 10,000 test images, lower half masked, batched"
-	const cell, target = "Batch/model=modern/set=fashion/A=256/n=784/m=10000/q=mask50%", 2
+func (r *results) fashionGoal(work, cell string, target float64, peer string) goal {
 	if r.skipped[row{cell: cell, impl: "bitpacked"}] {
 		return goal{work: work, against: "NumPy", target: target, unit: "×", lacks: "the images are not installed"}
 	}
-	return r.speedUp(work, "NumPy", cell, target, "bitpacked", "numpy-l2")
+	return r.speedUp(work, "NumPy", cell, target, "bitpacked", peer)
 }
 
 func (r *results) ownGoals() []goal {
