@@ -10,6 +10,7 @@ import (
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/catalog"
+	"github.com/mlam/mlam/impls/describe"
 )
 
 func Example() {
@@ -109,14 +110,24 @@ func uniform(t *testing.T, alphabet, length, count int) *impls.Set {
 	return set
 }
 
+// eachBuilder tests every implementation. Its builder declines a set that fits the budget but would take seconds to store.
 func eachBuilder(t *testing.T, test func(*testing.T, impls.Builder), options ...impls.Option) {
-	for _, model := range append(catalog.Variants(), "hopfield:update=async", "hopfield:steps=3,temperature=1") {
-		for _, impl := range catalog.Names(model) {
-			build, err := catalog.Builder(model, impl, options...)
-			if err != nil {
-				t.Fatal(err)
+	const maxStoreSteps = 8e8
+	others := []string{"hopfield:update=async", "hopfield:steps=3,temperature=1", "hopfield:epochs=3,rule=perceptron"}
+	for _, model := range append(catalog.Variants(), others...) {
+		m, err := catalog.Parse(model)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, impl := range m.Impls {
+			build := func(set *impls.Set) (impls.Memory, error) {
+				cost := impl.Cost(describe.SizeOf(set.Shape(), set.Len()))
+				if cost.Store > maxStoreSteps && cost.Bytes <= float64(impls.NewLimits(options...).Budget) {
+					return nil, fmt.Errorf("%w: it takes too long to store", impls.ErrUnsupported)
+				}
+				return impl.Builder(options...)(set)
 			}
-			t.Run(model+"/"+impl, func(t *testing.T) { test(t, build) })
+			t.Run(model+"/"+impl.Name, func(t *testing.T) { test(t, build) })
 		}
 	}
 }

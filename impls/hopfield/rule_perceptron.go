@@ -91,13 +91,14 @@ func (perceptron) learnNaive(set *impls.Set, c *config) (learned, error) {
 }
 
 func (perceptron) fastCost(o Options, s describe.Size) describe.Cost {
-	const weightsPerStep = 32
+	const weightsPerStep, stepsPerNeuron = 32, 3
 	const epochsAtLowLoad = 30 // up to N/2 random patterns
 	epochs := float64(o.epochs())
 	if 2*s.Count <= s.WordBits() {
 		epochs = min(epochs, epochsAtLowLoad)
 	}
-	return roundedCost(o, s, epochs*s.Count/weightsPerStep, shortBytes)
+	passesPerPattern := 1.0/weightsPerStep + stepsPerNeuron/s.WordBits()
+	return roundedCost(o, s, epochs*s.Count*passesPerPattern, shortBytes)
 }
 
 // learnFast tries weights of 16 bits, and starts again with 64 if they outgrow that.
