@@ -30,16 +30,17 @@ type extent struct {
 	mask     uint64
 }
 
-func newBitGraph(set *impls.Set, config *config) (*bitGraph, error) {
-	shape := set.Shape()
-	g := &bitGraph{Shape: shape, width: 1 << shape.SymbolBits()}
+// store makes an empty graph that of set.
+func (g *bitGraph) store(set *impls.Set, config *config) error {
+	g.Shape = set.Shape()
+	g.width = 1 << g.SymbolBits()
 	if g.width >= 64 {
 		g.own = packed.CeilDiv(g.Alphabet, 64)
 		g.width = 64 * g.own
 	}
 	rowBits := float64(g.Length)*float64(g.width) - float64(64*g.own)
 	if err := config.admit(float64(g.Length) * float64(g.Alphabet) * rowBits / 8); err != nil {
-		return nil, err
+		return err
 	}
 	g.limbs = packed.CeilDiv(g.Length*g.width, 64)
 	g.rows = make([]uint64, g.Length*g.Alphabet*(g.limbs-g.own))
@@ -52,7 +53,7 @@ func newBitGraph(set *impls.Set, config *config) (*bitGraph, error) {
 		}
 	}
 	g.connect(set)
-	return g, nil
+	return nil
 }
 
 func (g *bitGraph) connect(set *impls.Set) {
@@ -60,7 +61,8 @@ func (g *bitGraph) connect(set *impls.Set) {
 		limb int
 		bits uint64
 	}
-	var clique []part // the limbs of a word's vector that are not zero
+	const partsOnStack = 32
+	clique := make([]part, 0, partsOnStack) // the limbs of a word's vector that are not zero
 	for rank := range set.Len() {
 		clique = clique[:0]
 		for c, a := range set.Word(rank) {

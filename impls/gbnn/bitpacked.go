@@ -14,17 +14,17 @@ func NewBitpacked(set *impls.Set, o Options, options ...impls.Option) (*Network,
 }
 
 type bitpacked struct {
-	*bitGraph
+	bitGraph
 	config  *config
 	vectors sync.Pool // of *bitVector
 }
 
 func newBitpacked(set *impls.Set, c *config) (engine, error) {
-	g, err := newBitGraph(set, c)
-	if err != nil {
+	b := &bitpacked{config: c}
+	if err := b.store(set, c); err != nil {
 		return nil, err
 	}
-	return &bitpacked{bitGraph: g, config: c, vectors: sync.Pool{New: func() any { return g.newVector() }}}, nil
+	return b, nil
 }
 
 func (b *bitpacked) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
@@ -35,7 +35,10 @@ func (b *bitpacked) retrieve(dst, query impls.Word, watch func(Step)) (impls.Out
 	if err := b.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	v := b.vectors.Get().(*bitVector)
+	v, reused := b.vectors.Get().(*bitVector)
+	if !reused {
+		v = b.newVector()
+	}
 	v.watch = watch
 	outcome := b.config.rule.retrieveFast(v, query, b.config)
 	if outcome == impls.NoMatch {
@@ -48,4 +51,4 @@ func (b *bitpacked) retrieve(dst, query impls.Word, watch func(Step)) (impls.Out
 	return outcome, nil
 }
 
-func (b *bitpacked) Bytes() int { return int(unsafe.Sizeof(*b)+unsafe.Sizeof(*b.bitGraph)) + b.bytes() }
+func (b *bitpacked) Bytes() int { return int(unsafe.Sizeof(*b)) + b.bytes() }

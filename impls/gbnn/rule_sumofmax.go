@@ -86,9 +86,13 @@ func (v *bitVector) sumOfMax() (changed, emptied bool) {
 	return len(v.changed) > 0, emptied
 }
 
-// support returns the union of the active rows of cluster d, which has some.
+// support returns the union of the active rows of cluster d, which has some. It leaves out the rest
+// once those so far support every active neuron, which in a dense graph is up to GAIN times faster.
 func (v *bitVector) support(d int) (union []uint64) {
+	const rowsPerTest = 8
+	rows := 0
 	for row := range v.activeRows(d) {
+		rows++
 		if union == nil {
 			union = row
 			continue
@@ -98,8 +102,25 @@ func (v *bitVector) support(d int) (union []uint64) {
 			spare[j] = limb | row[j]
 		}
 		union = spare
+		if rows%rowsPerTest == 0 && v.supportsAll(d, union) {
+			break
+		}
 	}
 	return union
+}
+
+// supportsAll reports whether a row of cluster d has every active neuron of the other clusters.
+func (v *bitVector) supportsAll(d int, row []uint64) bool {
+	own := v.clusters[d]
+	for j, others := range v.active {
+		if own.from <= j && j < own.to {
+			others &^= own.mask
+		}
+		if others != 0 && others&^row[v.inRow(d, j)] != 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func and(dst, mask []uint64) {

@@ -85,20 +85,20 @@ func (sumOfSum) retrieveFast(v *bitVector, query impls.Word, c *config) impls.Ou
 	return v.takeLowest(impls.Capped)
 }
 
-// sumOfSum adds up the active rows in binary, a vector for each digit.
+// sumOfSum takes a step. While γ is more than the number of active neurons, as
+// it is by default, no count of neighbours can displace the only one of a cluster.
 func (v *bitVector) sumOfSum(doubleGamma int) (changed bool) {
-	copy(v.last, v.active)
-	counts := v.counts[:v.limbs*bits.Len(uint(onesCount(v.last)))]
-	clear(counts)
-	for c, e := range v.clusters {
-		for row := range v.activeRows(c) {
-			copy(v.spare[:e.from], row)
-			clear(v.spare[e.from : e.from+v.own])
-			copy(v.spare[e.from+v.own:], row[e.from:])
-			add(counts, v.spare)
-		}
+	active := onesCount(v.active)
+	mayChange := func(t tally) bool { return t.count != 1 || doubleGamma <= 2*active }
+	if !slices.ContainsFunc(v.tallies, mayChange) {
+		return false
 	}
-	for _, e := range v.clusters {
+	copy(v.last, v.active)
+	counts := v.countNeighbours(active)
+	for c, e := range v.clusters {
+		if !mayChange(v.tallies[c]) {
+			continue
+		}
 		// The winners among the active go to v.active, and those among the rest to v.spare.
 		for j := e.from; j < e.to; j++ {
 			v.spare[j] = v.all[j] &^ v.last[j]
@@ -118,6 +118,23 @@ func (v *bitVector) sumOfSum(doubleGamma int) (changed bool) {
 	}
 	v.recount()
 	return !slices.Equal(v.active, v.last)
+}
+
+// countNeighbours adds up the rows of so many active neurons in binary, a vector for each digit.
+func (v *bitVector) countNeighbours(active int) (counts []uint64) {
+	counts = v.counts[:v.limbs*bits.Len(uint(active))]
+	clear(counts)
+	for c, e := range v.clusters {
+		for row := range v.activeRows(c) {
+			copy(v.spare, row)
+			if v.own > 0 {
+				clear(v.spare[e.from:e.to])
+				copy(v.spare[e.to:], row[e.from:])
+			}
+			add(counts, v.spare)
+		}
+	}
+	return counts
 }
 
 // add adds a vector of ones and zeros, which it uses up, to counts.
