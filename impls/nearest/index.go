@@ -44,7 +44,7 @@ func NewIndex(set *impls.Set, options ...impls.Option) (*Index, error) {
 	x := &Index{keyBits: bits.Len(uint(count)) + 1}
 	x.symbols = min(c.Length, max(1, x.keyBits/c.Width))
 	x.keyBits = min(x.keyBits, x.symbols*c.Width)
-	size := packed.ColumnBytes(count, c.Limbs)
+	size, _ := chooseLayout(&c, set)
 	if count*c.Limbs >= minIndexed && count >= maxChunks {
 		x.chunks = make([]chunk, min(maxChunks, c.Length/x.symbols, maxRanks/count))
 		size += 8*float64(count)*float64(c.Limbs) + tableBytes(len(x.chunks)<<x.keyBits, len(x.chunks)*count)
@@ -103,7 +103,7 @@ func (x *Index) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
 	}
 	best, exact := s.run(x)
 	if !exact {
-		best = x.scanner.scan(q, best, 0, x.scanner.count)
+		best = x.scanner.layout.scan(query, best, 0, x.scanner.count)
 	}
 	c.Unpack(dst, c.Row(x.rows, best.rank()))
 	return impls.Found, nil

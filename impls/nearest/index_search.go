@@ -75,7 +75,9 @@ func (s *search) start(x *Index) {
 		erased := x.key(h, q.Known) ^ (1<<x.keyBits - 1)
 		s.chunks[i] = progress{key: x.key(h, q.Value), erased: erased, cost: float64(int(1)<<bits.OnesCount64(erased)) * h.probeCost}
 	}
-	x.scanner.keepTopBits(q.Known)
+	for j := range q.Known {
+		q.Known[j] &= x.scanner.codec.High // a distance counts the top bit of each lane
+	}
 }
 
 // advance lists the keys at exactly f.radius mismatches from chunk i, and widens f.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mlam/mlam/fixtures"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/internal/packed"
 )
 
 func Example() {
@@ -19,7 +20,39 @@ func Example() {
 	// Output: [1 1 1 1 1] found
 }
 
-// The index and the split scan start only at sizes that the laws seldom reach.
+// A machine chooses one layout for a set, so each is tried here on all. Some positions are constant, and there are many ties.
+func TestEveryLayoutAgreesWithNaive(t *testing.T) {
+	layouts := []func(*packed.Codec, *impls.Set) layout{newPlain, newColumns, newSliced}
+	for seed := range uint64(100) {
+		rng := fixtures.NewRand(seed)
+		shape := impls.Shape{Alphabet: 2 + rng.IntN(impls.MaxAlphabet-1)>>rng.IntN(17), Length: 1 + rng.IntN(maxSlicedLength)}
+		words, constant := impls.NewWords(1+rng.IntN(3*planeWords), shape.Length), rng.IntN(shape.Length)
+		for _, word := range words {
+			for i := range word[constant:] {
+				word[i] = impls.Symbol(rng.IntN(shape.Alphabet))
+			}
+		}
+		set, err := impls.NewSet(shape, words, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		naive, _ := NewNaive(set)
+		codec, want, got := packed.NewCodec(shape), make(impls.Word, shape.Length), make(impls.Word, shape.Length)
+		erased := rng.IntN(2) * rng.IntN(shape.Length+1)
+		queries, _, _ := fixtures.Queries(set, fixtures.Channel{Erased: erased, Flipped: rng.IntN(shape.Length - erased + 1)}, 10, seed)
+		for _, store := range layouts {
+			m := Bitpacked{codec: codec, count: set.Len(), layout: store(&codec, set)}
+			for _, query := range queries {
+				_, _ = naive.Retrieve(want, query)
+				if _, err := m.Retrieve(got, query); err != nil || !slices.Equal(got, want) {
+					t.Fatalf("%T, seed %d, query %v: got %v, %v, want %v", m.layout, seed, query, got, err, want)
+				}
+			}
+		}
+	}
+}
+
+// The index, the split scan and the trie's scan start only at sizes that the laws seldom reach.
 func TestLargeSetStrategiesAgreeWithTheScan(t *testing.T) {
 	shapes := []impls.Shape{
 		{Alphabet: 2, Length: 24}, {Alphabet: 2, Length: 256}, {Alphabet: 5, Length: 50},
@@ -34,6 +67,7 @@ func TestLargeSetStrategiesAgreeWithTheScan(t *testing.T) {
 			index, _ := NewIndex(set)
 			split, _ := NewParallel(set)
 			split.solo = 500
+			walker, _ := NewTrie(set)
 			if index.chunks == nil {
 				t.Fatalf("%v is not indexed", shape)
 			}
@@ -41,8 +75,8 @@ func TestLargeSetStrategiesAgreeWithTheScan(t *testing.T) {
 				rng := fixtures.NewRand(seed)
 				channel := fixtures.Channel{Erased: rng.IntN(2) * rng.IntN(shape.Length/2), Flipped: rng.IntN(2 + shape.Length/6)}
 				queries, _, _ := fixtures.Queries(set, channel, 1, seed)
-				answers := impls.NewWords(3, shape.Length)
-				for i, m := range []impls.Memory{split.Bitpacked, index, split} {
+				answers := impls.NewWords(4, shape.Length)
+				for i, m := range []impls.Memory{split.Bitpacked, index, split, walker} {
 					if _, err := m.Retrieve(answers[i], queries[0]); err != nil || !slices.Equal(answers[i], answers[0]) {
 						t.Fatalf("%T, query %v: got %v, %v, want %v", m, queries[0], answers[i], err, answers[0])
 					}

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mlam/mlam/impls"
 	"github.com/mlam/mlam/impls/internal/fanout"
-	"github.com/mlam/mlam/impls/internal/kernel"
 	"github.com/mlam/mlam/impls/internal/packed"
 	"github.com/mlam/mlam/impls/parallel"
 )
@@ -33,35 +32,23 @@ func NewParallel(set *impls.Set, options ...impls.Option) (*Parallel, error) {
 
 // Retrieve implements [impls.Memory].
 func (m *Parallel) Retrieve(dst, query impls.Word) (impls.Outcome, error) {
-	if len(m.columns.Limbs) < minSplit*m.solo {
+	if m.count*m.codec.Limbs < minSplit*m.solo {
 		return m.Bitpacked.Retrieve(dst, query)
 	}
 	if err := m.codec.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	var room packed.Room
-	defer room.Release()
-	var q packed.Query
-	q.Value, q.Known = m.pack(&room, query)
-	head := min(m.count, m.wordsIn(m.solo))
-	best := m.scan(&q, noCandidate, 0, head)
-	if best.distance() > 0 {
-		best = m.splitScan(query, best, head)
+	grain := m.layout.blockWords()
+	head := packed.CeilDiv(m.solo, m.codec.Limbs*grain) * grain
+	best := m.layout.scan(query, noCandidate, 0, min(head, m.count))
+	if best.distance() > 0 && head < m.count {
+		// Each range starts from the best so far, which lets it leave blocks early.
+		best = fanout.Least(head, m.count, grain, best, func(from, to int, best candidate) candidate {
+			return m.layout.scan(query, best, from, to)
+		})
 	}
-	m.read(dst, q.Value, best)
+	m.layout.read(dst, best.rank())
 	return impls.Found, nil
-}
-
-// splitScan improves on best with the words from head on. Each range starts from
-// the best so far, which lets it leave blocks early.
-func (m *Parallel) splitScan(query impls.Word, best candidate, head int) candidate {
-	return fanout.Least(head, m.count, kernel.Block, best, func(from, to int, best candidate) candidate {
-		var room packed.Room
-		defer room.Release()
-		var q packed.Query
-		q.Value, q.Known = m.pack(&room, query)
-		return m.scan(&q, best, from, to)
-	})
 }
 
 // RetrieveBatch implements [impls.Batcher].

@@ -87,9 +87,9 @@ func TestFirstMasked(t *testing.T) {
 
 func TestFirstCloser(t *testing.T) {
 	trials(t, func(rng *rand.Rand) bool {
-		width, limbs, to := 1+rng.IntN(2)*rng.IntN(16), 1+rng.IntN(6), Block*(1+rng.IntN(20))
+		width, limbs, to := 1+rng.IntN(2)*rng.IntN(16), 1+rng.IntN(20), Block*(1+rng.IntN(20))
 		lanes, columns, value := lanesOf(width), drawn(limbs*to, rng.Uint64), drawn(limbs, rng.Uint64)
-		counted := drawn(limbs, func() uint64 { return rng.Uint64() & lanes.High })
+		counted := drawn(limbs, func() uint64 { return rng.Uint64() & lanes.High * min(1, rng.Uint64N(4)) })
 		all := make([]uint64, to)
 		for i, limb := range columns {
 			for tops := differing(limb, value[i/to], width) & counted[i/to]; tops != 0; tops &= tops - 1 {
@@ -106,6 +106,21 @@ func TestFirstCloser(t *testing.T) {
 			}
 		}
 		return true
+	})
+}
+
+func TestMismatches(t *testing.T) {
+	trials(t, func(rng *rand.Rand) bool {
+		symbols := []uint16{0, 1, 0x7FFF, 0x8000, 0xFFFE, 0xFFFF} // the last is an erasure
+		word := drawn(rng.IntN(20), func() uint16 { return symbols[rng.IntN(len(symbols)-1)] })
+		query := drawn(len(word), func() uint16 { return symbols[rng.IntN(len(symbols))] })
+		want := 0
+		for i, symbol := range query {
+			if symbol != 0xFFFF && symbol != word[i] {
+				want++
+			}
+		}
+		return Mismatches(word, query) == want
 	})
 }
 
