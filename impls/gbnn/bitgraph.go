@@ -44,7 +44,8 @@ func (g *bitGraph) store(set *impls.Set, config *config) error {
 	}
 	g.limbs = packed.CeilDiv(g.Length*g.width, 64)
 	g.rows = make([]uint64, g.Length*g.Alphabet*(g.limbs-g.own))
-	g.all, g.useful, g.clusters = make([]uint64, g.limbs), make([]uint64, g.limbs), make([]extent, g.Length)
+	vectors := make([]uint64, 2*g.limbs)
+	g.all, g.useful, g.clusters = vectors[:g.limbs], vectors[g.limbs:], make([]extent, g.Length)
 	for c := range g.clusters {
 		first := c * g.width
 		g.clusters[c] = extent{from: first / 64, to: first/64 + max(1, g.own), mask: ^uint64(0) >> max(0, 64-g.width) << (first % 64)}
@@ -119,5 +120,5 @@ func onesCount(limbs []uint64) (count int) {
 }
 
 func (g *bitGraph) bytes() int {
-	return heap.Of(g.rows) + heap.Of(g.all) + heap.Of(g.useful) + heap.Of(g.clusters)
+	return heap.Of(g.rows) + heap.Of(g.all) + heap.Of(g.clusters) // useful is in the array of all
 }

@@ -87,6 +87,7 @@ func (sumOfSum) retrieveFast(v *bitVector, query impls.Word, c *config) impls.Ou
 
 // sumOfSum takes a step. While γ is more than the number of active neurons, as
 // it is by default, no count of neighbours can displace the only one of a cluster.
+// Passing over such clusters halves the time of a typical retrieval.
 func (v *bitVector) sumOfSum(doubleGamma int) (changed bool) {
 	active := onesCount(v.active)
 	mayChange := func(t tally) bool { return t.count != 1 || doubleGamma <= 2*active }

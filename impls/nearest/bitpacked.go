@@ -42,7 +42,7 @@ func chooseLayout(c *packed.Codec, set *impls.Set) (bytes float64, store func(*p
 	switch {
 	case set.Len() <= mostPlainWords(c):
 		return float64(set.Bytes()), newPlain
-	case !kernel.Vectorised() && c.Length <= maxSlicedLength && set.Len() >= minSlicedWords:
+	case !kernel.Vectorised() && suitsSliced(c, set.Len()):
 		return slicedBytes(c, set.Len()), newSliced
 	}
 	return packed.ColumnBytes(set.Len(), c.Limbs), newColumns

@@ -20,18 +20,17 @@ type columns struct {
 }
 
 func newColumns(codec *packed.Codec, set *impls.Set) layout {
-	c := &columns{codec: codec, count: set.Len(), varying: make([]uint64, codec.Limbs)}
-	var room packed.Room
-	defer room.Release()
-	row, known := room.Rows(codec.Limbs)
+	c := &columns{codec: codec, count: set.Len()}
+	row, known := make([]uint64, codec.Limbs), make([]uint64, codec.Limbs)
 	c.Columns = packed.NewColumns(c.count, codec.Limbs, func(rank int) []uint64 {
 		codec.Pack(row, known, set.Word(rank))
 		return row
 	})
-	for j, last := range row {
-		var differences uint64
-		for _, limb := range c.Limbs[j*c.Stride:][:c.count] {
-			differences |= limb ^ last
+	c.varying = row // reused
+	for j := range c.varying {
+		column, differences := c.Limbs[j*c.Stride:][:c.count], uint64(0)
+		for _, limb := range column {
+			differences |= limb ^ column[0]
 		}
 		c.varying[j] = codec.NonZero(differences)
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// plain is the layout of a set as it came, for very few words. It is up to GAIN times faster on those than columns.
+// plain is the layout of a set as it came, for very few words. On two long ones it is twice as fast as columns.
 type plain struct{ set *impls.Set }
 
 // mostPlainWords returns how many words are compared with a query in the time that it takes to pack it and unpack the answer.

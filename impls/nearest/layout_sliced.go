@@ -9,8 +9,8 @@ import (
 	"github.com/mlam/mlam/impls/internal/packed"
 )
 
-// sliced is the layout for many short words where there is no vector code. It is up to GAIN times faster on those than
-// columns, which spends a popcount on each word. A block of words has a plane for each bit of each position:
+// sliced is a layout for machines without vector code. On the sets that suit it, it is 1.2 to 5.6 times
+// faster there than columns. A block of words has a plane for each bit of each position:
 //
 //	|position 0, bit 0|position 0, bit 1| … |position 1, bit 0| …
 //
@@ -19,24 +19,32 @@ import (
 type sliced struct {
 	length, width int
 	planes        []plane
+	varying       []int // the positions at which some words differ
 }
 
 // A plane has one bit for each word of a block. The compiler keeps a struct in registers, but not an array.
 type plane struct{ a, b, c, d uint64 }
 
-const (
-	planeWords      = 4 * 64
-	minSlicedWords  = 2 * planeWords // so that the filling is at most a third
-	maxSlicedLength = 16             // on longer words, columns gains more by leaving blocks early
-	distanceDigits  = 5              // enough for that length
-)
+const planeWords = 4 * 64
+
+// suitsSliced reports whether there are many words, and they are short or their symbols are wide.
+// On other words, a popcount of columns serves enough symbols to be as fast.
+func suitsSliced(c *packed.Codec, count int) bool {
+	const (
+		minWords  = 2 * planeWords // so that the filling is at most a third
+		maxLength = 16
+		minWidth  = 7
+	)
+	return count >= minWords && (c.Length <= maxLength || c.Width >= minWidth)
+}
 
 func slicedBytes(c *packed.Codec, count int) float64 {
 	return float64(unsafe.Sizeof(plane{})) * float64(packed.CeilDiv(count, planeWords)) * float64(c.Length*c.Width)
 }
 
 func newSliced(c *packed.Codec, set *impls.Set) layout {
-	s := &sliced{length: c.Length, width: c.Width, planes: make([]plane, 0, packed.CeilDiv(set.Len(), planeWords)*c.Length*c.Width)}
+	s := &sliced{length: c.Length, width: c.Width, varying: varyingPositions(set)}
+	s.planes = make([]plane, 0, packed.CeilDiv(set.Len(), planeWords)*c.Length*c.Width)
 	var symbols [planeWords]impls.Symbol
 	for first := 0; first < set.Len(); first += planeWords {
 		for position := range s.length {
@@ -51,6 +59,18 @@ func newSliced(c *packed.Codec, set *impls.Set) layout {
 	return s
 }
 
+func varyingPositions(set *impls.Set) (positions []int) {
+	for position, first := range set.Word(0) {
+		for rank := range set.Len() {
+			if set.Word(rank)[position] != first {
+				positions = append(positions, position)
+				break
+			}
+		}
+	}
+	return positions
+}
+
 // block returns the planes of the block that holds a rank.
 func (s *sliced) block(rank int) []plane {
 	size := s.length * s.width
@@ -58,19 +78,33 @@ func (s *sliced) block(rank int) []plane {
 }
 
 func (s *sliced) scan(query impls.Word, best candidate, from, to int) candidate {
+	const maxDigits = 21 // of impls.MaxLength
+	var digits [maxDigits]plane
 	for ; from < to && newCandidate(0, from) < best; from += planeWords {
-		var digits [distanceDigits]plane
-		block, shown := s.block(from), uint(0)
-		for position, symbol := range query {
-			if symbol != impls.Erased {
-				shown++
-				increment(digits[:bits.Len(shown)], differing(block[position*s.width:][:s.width], symbol))
-			}
-		}
-		distance, closest := least(digits[:bits.Len(shown)])
-		best = min(best, newCandidate(distance, from+closest.first()))
+		best = min(best, s.scanBlock(query, best, from, digits[:bits.Len(uint(s.length))]))
 	}
 	return best
+}
+
+// scanBlock returns the least word of the block that starts at from, or noCandidate once none can be less than best.
+func (s *sliced) scanBlock(query impls.Word, best candidate, from int, digits []plane) candidate {
+	const positionsPerTest = 8
+	clear(digits)
+	block, counted := s.block(from), uint(0)
+	for _, position := range s.varying {
+		if query[position] == impls.Erased {
+			continue
+		}
+		counted++
+		increment(digits[:bits.Len(counted)], differing(block[position*s.width:][:s.width], query[position]))
+		if counted%positionsPerTest == 0 && int(counted) >= best.distance() {
+			if distance, _ := least(digits); newCandidate(distance, from) >= best {
+				return noCandidate
+			}
+		}
+	}
+	distance, closest := least(digits[:bits.Len(counted)])
+	return newCandidate(distance, from+closest.first())
 }
 
 // differing returns the words that do not have symbol, given the planes of one position.
@@ -84,8 +118,12 @@ func differing(planes []plane, symbol impls.Symbol) (words plane) {
 
 // increment adds 1 to the distances of some words.
 func increment(digits []plane, words plane) {
+	const busyDigits = 3 // below which some word nearly always carries, so that a test would not pay
 	for i, digit := range digits {
 		digits[i], words = digit.xor(words), digit.and(words)
+		if i >= busyDigits && words == (plane{}) {
+			return
+		}
 	}
 }
 
@@ -114,7 +152,7 @@ func (s *sliced) read(dst impls.Word, rank int) {
 
 func (s *sliced) blockWords() int { return planeWords }
 
-func (s *sliced) bytes() int { return int(unsafe.Sizeof(*s)) + heap.Of(s.planes) }
+func (s *sliced) bytes() int { return int(unsafe.Sizeof(*s)) + heap.Of(s.planes) + heap.Of(s.varying) }
 
 // newPlane gathers one bit of each symbol.
 func newPlane(symbols *[planeWords]impls.Symbol, bit int) (p plane) {

@@ -25,7 +25,7 @@ func TestEveryLayoutAgreesWithNaive(t *testing.T) {
 	layouts := []func(*packed.Codec, *impls.Set) layout{newPlain, newColumns, newSliced}
 	for seed := range uint64(100) {
 		rng := fixtures.NewRand(seed)
-		shape := impls.Shape{Alphabet: 2 + rng.IntN(impls.MaxAlphabet-1)>>rng.IntN(17), Length: 1 + rng.IntN(maxSlicedLength)}
+		shape := impls.Shape{Alphabet: 2 + rng.IntN(impls.MaxAlphabet-1)>>rng.IntN(17), Length: 1 + rng.IntN(100)>>rng.IntN(4)}
 		words, constant := impls.NewWords(1+rng.IntN(3*planeWords), shape.Length), rng.IntN(shape.Length)
 		for _, word := range words {
 			for i := range word[constant:] {

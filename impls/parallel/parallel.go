@@ -47,7 +47,7 @@ type batch struct {
 }
 
 // answer answers the queries in [from, to).
-func (b *batch) answer(ctx context.Context, from, to int) error {
+func (b batch) answer(ctx context.Context, from, to int) error {
 	err := impls.RetrieveInto(ctx, b.memory, b.dst[from:to], b.queries[from:to], b.outcomes[from:to])
 	if refused, ok := errors.AsType[*impls.QueryError](err); ok {
 		refused.Index += from
@@ -55,7 +55,7 @@ func (b *batch) answer(ctx context.Context, from, to int) error {
 	return err
 }
 
-// split answers the queries from first on, over goroutines. It takes a copy of b, so that a batch that is not split allocates nothing.
+// split answers the queries from first on, over goroutines.
 func (b batch) split(ctx context.Context, first, piece int) error {
 	return fanout.Ranges(ctx, len(b.queries)-first, piece, func(from, to int) error { return b.answer(ctx, first+from, first+to) })
 }
