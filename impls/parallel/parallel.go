@@ -4,6 +4,8 @@ package parallel
 import (
 	"context"
 	"errors"
+	"math/bits"
+	"runtime"
 	"time"
 
 	"github.com/mlam/mlam/impls"
@@ -19,6 +21,7 @@ func For(ctx context.Context, tasks int, run func(task int) error) error {
 
 const (
 	worthSplitting = 100 * time.Microsecond // of work: waking a goroutine and waiting for it can take half as long
+	firstSolo      = 256                    // one query in so many is answered before the pace is first judged
 	soloGrowth     = 8                      // of the part answered alone, from one reading of the clock to the next
 )
 
@@ -26,15 +29,14 @@ const (
 // goroutines once its pace shows that they are worth it. The answers do not depend on that.
 func Batch(ctx context.Context, m impls.Memory, dst, queries []impls.Word, outcomes []impls.Outcome) error {
 	b := batch{memory: m, dst: dst, queries: queries, outcomes: outcomes}
-	count, piece := len(queries), fanout.PieceSize(len(queries), 1)
-	start, done := time.Now(), 0
-	for end := piece; end < count; end *= soloGrowth {
+	start, done, count := time.Now(), 0, len(queries)
+	for end := max(1, count/firstSolo); end < count; end *= soloGrowth {
 		if err := b.answer(ctx, done, end); err != nil {
 			return err
 		}
 		done = end
 		if rest := time.Since(start) / time.Duration(done) * time.Duration(count-done); rest >= worthSplitting {
-			return b.split(ctx, done, piece)
+			return b.split(ctx, done)
 		}
 	}
 	return b.answer(ctx, done, count)
@@ -56,6 +58,18 @@ func (b batch) answer(ctx context.Context, from, to int) error {
 }
 
 // split answers the queries from first on, over goroutines.
-func (b batch) split(ctx context.Context, first, piece int) error {
-	return fanout.Ranges(ctx, len(b.queries)-first, piece, func(from, to int) error { return b.answer(ctx, first+from, first+to) })
+func (b batch) split(ctx context.Context, first int) error {
+	bounds := pieces(first, len(b.queries))
+	return For(ctx, len(bounds)-1, func(piece int) error { return b.answer(ctx, bounds[piece], bounds[piece+1]) })
+}
+
+// pieces returns the bounds of pieces that cover [from, to). Each is two thirds of a goroutine's share of what is left:
+// long pieces let a memory share work among their queries, and the short last ones even out the goroutines.
+func pieces(from, to int) []int {
+	parts := 3 * runtime.GOMAXPROCS(0) / 2
+	bounds := make([]int, 0, parts*bits.Len(uint(to)))
+	for ; from < to; from += max(1, (to-from)/parts) {
+		bounds = append(bounds, from)
+	}
+	return append(bounds, to)
 }

@@ -50,15 +50,10 @@ func For(ctx context.Context, tasks int, run func(task int) error) error {
 // that claiming them costs nothing.
 const piecesPerWorker = 32
 
-// PieceSize returns the multiple of grain at which Ranges cuts so many items.
-func PieceSize(count, grain int) int {
-	return max(1, count/(grain*piecesPerWorker*runtime.GOMAXPROCS(0))) * grain
-}
-
 // Ranges cuts the range from 0 to count into pieces, each but the last a
 // multiple of grain long, and calls run on them through For.
 func Ranges(ctx context.Context, count, grain int, run func(from, to int) error) error {
-	size := PieceSize(count, grain)
+	size := max(1, count/(grain*piecesPerWorker*runtime.GOMAXPROCS(0))) * grain
 	return For(ctx, (count+size-1)/size, func(piece int) error {
 		return run(piece*size, min(count, (piece+1)*size))
 	})
