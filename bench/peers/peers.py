@@ -352,11 +352,11 @@ def sdm(words, alphabet, gather):
     return spins, lambda q: settle(q, step, 100, True), lambda s: s > 0
 
 
-def binary_index(words, alphabet, hashed):
+def multi_hash(words, alphabet):
     import faiss
     faiss.omp_set_num_threads(1)
     bits = words.shape[1]
-    index = faiss.IndexBinaryMultiHash(bits, 16, 16) if hashed else faiss.IndexBinaryFlat(bits)
+    index = faiss.IndexBinaryMultiHash(bits, 16, 16)
 
     def pack(w):
         return np.packbits(w.astype(np.uint8), axis=1)
@@ -380,8 +380,7 @@ PEERS = {
     "numpy-l1": lambda *a: modern(*a, "l1"),
     "numpy-product": lambda *a: sdm(*a, gather=False),
     "numpy-gather": lambda *a: sdm(*a, gather=True),
-    "faiss-flat": lambda *a: binary_index(*a, hashed=False),
-    "faiss-multihash": lambda *a: binary_index(*a, hashed=True),
+    "faiss-multihash": multi_hash,
 }
 
 

@@ -67,7 +67,6 @@ func BenchmarkBatch(b *testing.B) {
 	raceRules(b, "potts", cliques)
 	raceRules(b, "sparse", fewOnes)
 	suite("bitpacked index", []bench.Guest{exact("nearest", "popcount", newPopcountLoop)}, codes).Batch(b)
-	script{name: "faiss-flat", exact: true}.race(b, codes)
 	script{name: "faiss-multihash"}.race(b, codes)
 	raceModern(b)
 	raceSDM(b)

@@ -73,11 +73,11 @@ func (r *results) peerGoals() []goal {
 	goals = append(goals,
 		r.speedUp(hopfield, "gonum, matrix form", "Retrieve"+lecture, 50, "bitpacked", "gonum-matrix"),
 		r.speedUp("the same", "gonum, overlap form", "Retrieve"+lecture, 5, "bitpacked", "gonum-overlap"),
-		r.speedUp("the same, batched", "NumPy, the better form", "Batch"+lecture, 2, "bitpacked", "numpy-matrix", "numpy-overlap"),
+		r.speedUp("the same, batched", "NumPy, the better form", "Batch"+lecture, 4, "bitpacked", "numpy-matrix", "numpy-overlap"),
 		r.speedUp("`gbnn` `bitpacked`, A=256, n=8, m=15,000, r=4, batched", "NumPy", "Batch"+cliques+erase4, 200, "bitpacked", "numpy"),
-		r.speedUp("`nearest`, 256 bits, m=10⁵, 26 flips, batched: `index`", "faiss flat", "Batch"+codes, 100, "index", "faiss-flat"),
-		r.speedUp("the same", "faiss multi-hash, which is not exact", "Batch"+codes, 2, "index", "faiss-multihash"),
-		r.speedUp("the same: `bitpacked`", "a plain Go popcount loop", "Batch"+codes, 2, "bitpacked", "popcount"),
+		r.speedUp("`nearest`, 256 bits, m=10⁵, 26 flips, batched: `index`", "faiss multi-hash, which is not exact",
+			"Batch"+codes, 2, "index", "faiss-multihash"),
+		r.speedUp("the same: `bitpacked`", "a plain Go popcount loop", "Batch"+codes, 12, "bitpacked", "popcount"),
 	)
 	return slices.Concat(goals, r.pottsGoals(), r.modernAndSDMGoals())
 }

@@ -72,7 +72,7 @@ func TestAMissingRowIsAnError(t *testing.T) {
 		"a renamed key":   {file: "bench.txt", pattern: "/q=flip26", replacement: "/query=flip26", want: "/q=flip26"},
 		"a renamed unit":  {file: "bench.txt", pattern: "bytes/word", replacement: "bytes/item", want: "bytes/word of impl=bitpacked"},
 		"a renamed model": {file: "bench.txt", pattern: "model=ml", replacement: "model=exact", want: "a Retrieve cell of ml"},
-		"a Python peer":   {file: "peers.txt", pattern: ".*impl=faiss-flat.*", want: "impl=faiss-flat"},
+		"a Python peer":   {file: "peers.txt", pattern: ".*impl=faiss-multihash.*", want: "impl=faiss-multihash"},
 		"one of many":     {file: "peers.txt", pattern: ".*impl=roaring-seek/set=english.*q=erase7.*", want: "roaring-seek in Retrieve"},
 		"ours is skipped": {
 			file: "peers.txt", pattern: `Benchmark(\S*impl=compact\S*).*`, replacement: "# skipped: $1: too large", want: "impl=compact",
@@ -87,8 +87,8 @@ func TestAMissingRowIsAnError(t *testing.T) {
 
 func TestAPeerWithoutPythonSaysSo(t *testing.T) {
 	table, err := runEdited(t, "peers.txt", `Benchmark(\S*impl=(numpy|faiss)\S*).*`, "# skipped: $1: python3: no such file")
-	const line = "| faiss flat | the peer needs Python and its packages | ≥ 100× | skipped |"
-	if err != nil || !strings.Contains(table, line) || strings.Count(table, "skipped") != 12 {
+	const line = "which is not exact | the peer needs Python and its packages | ≥ 2× | skipped |"
+	if err != nil || !strings.Contains(table, line) || strings.Count(table, "skipped") != 11 {
 		t.Errorf("got %v and\n%s", err, table)
 	}
 }
