@@ -2,6 +2,7 @@ package nearest
 
 import (
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/mlam/mlam/impls"
@@ -130,8 +131,8 @@ func increment(digits []plane, words plane) {
 // least returns the least distance, and the words that have it.
 func least(digits []plane) (distance int, words plane) {
 	words = filled(^uint64(0))
-	for i := len(digits) - 1; i >= 0; i-- {
-		if farther := words.and(digits[i]); farther == words {
+	for i, digit := range slices.Backward(digits) {
+		if farther := words.and(digit); farther == words {
 			distance += 1 << i
 		} else {
 			words = words.xor(farther)
