@@ -16,7 +16,7 @@ func mostPlainWords(c *packed.Codec) int {
 	if kernel.Vectorised() {
 		words = vectorWords
 	}
-	if c.Width == 1 {
+	if c.Width == 1 && c.Length >= 64 { // whole limbs of bits are packed faster
 		return words / binarySpeedUp
 	}
 	return words
