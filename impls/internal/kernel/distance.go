@@ -109,6 +109,9 @@ func Mismatches[S ~uint16](word, query []S) (count int) {
 	at := 0
 	for ; at+4 <= len(query); at += 4 {
 		four := loadFour(query[at : at+4 : at+4])
+		if four == math.MaxUint64 { // all erased
+			continue
+		}
 		differ := symbolLanes().NonZero(^four) & symbolLanes().NonZero(four^loadFour(word[at:at+4:at+4]))
 		count += int(differ >> 15 * eachOfFour >> 48)
 	}
