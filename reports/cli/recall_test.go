@@ -80,10 +80,17 @@ func TestRecallTracesCliques(t *testing.T) {
 
 func TestRecallWithEveryImplementation(t *testing.T) {
 	inUsersFolder(t)
+	recall := func(model, impl string) result {
+		return mlam(t, "", "recall", "--words", "one.bits", "--model", model, "--impl", impl, "+?--")
+	}
 	for _, model := range catalog.Variants() {
+		want := recall(model, catalog.Reference) // not every rule learns from a lone word
+		if parsed, _ := catalog.Parse(model); parsed.Traits.KeepsWords {
+			want = result{stdout: "1 1 -1 -1\n"}
+		}
 		for _, impl := range catalog.Names(model) {
-			if got := mlam(t, "", "recall", "--words", "one.bits", "--model", model, "--impl", impl, "+?--"); got != (result{0, "1 1 -1 -1\n", ""}) {
-				t.Errorf("%s %s: got %+v", model, impl, got)
+			if got := recall(model, impl); got != want || got.code != 0 {
+				t.Errorf("%s %s: got %+v, want %+v", model, impl, got, want)
 			}
 		}
 	}

@@ -20,8 +20,8 @@ const leaderboardPage = "leaderboard.md"
 func (s *section) writeLeaderboard(rankings []ranking) {
 	start := s.text.Len()
 	s.say(`Each model and rule, with its default options, is measured at its own capacity: the most words that it gives back with %s word
-error. The optimum is the capacity of maximum likelihood, which no memory can pass. A memory of fixed size keeps weights and not words, so it
-hardly grows with their number. Efficiency is the entropy of the words over the model's bits. This is version %d of the tasks.`,
+error. The optimum is the capacity of maximum likelihood, which no memory can pass. A memory of fixed size keeps weights and not words,
+so it hardly grows with their number. Efficiency is the entropy of the words over the model's bits. This is version %d of the tasks.`,
 		percent(leaderboardTarget), tasksVersion)
 	s.table("leaderboard-summary", summary(rankings))
 	s.image("leaderboard", efficiencyAgainstTime(rankings))

@@ -63,7 +63,7 @@ func thisProject(ctx context.Context) (base, changed map[string]string, err erro
 
 // withoutFanOut is thisProject with a head in which parallel starts no goroutine.
 func withoutFanOut(ctx context.Context) (base, changed map[string]string, err error) {
-	const file, helpers = "impls/parallel/parallel.go", "min(tasks, runtime.GOMAXPROCS(0)) - 1"
+	const file, helpers = "impls/internal/fanout/fanout.go", "min(tasks, runtime.GOMAXPROCS(0)) - 1"
 	base, _, err = thisProject(ctx)
 	if err == nil && !strings.Contains(base[file], helpers) {
 		err = fmt.Errorf("%s no longer has %q", file, helpers)

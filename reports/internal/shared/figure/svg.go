@@ -33,11 +33,11 @@ func writeSVG(width, height vg.Length, paint func(draw.Canvas)) []byte {
 		return []byte(next)
 	})
 	file = bytes.ReplaceAll(file, []byte("data:image/jpg"), []byte("data:image/png")) // which is what gonum encodes
-	definitions := "<defs>\n"
+	definitions := []byte("<defs>\n")
 	for _, letter := range slices.Sorted(maps.Keys(c.outlines)) {
-		definitions += fmt.Sprintf("<path id=\"u%x\" d=\"%s\"/>\n", letter, c.outlines[letter])
+		definitions = fmt.Appendf(definitions, "<path id=\"u%x\" d=\"%s\"/>\n", letter, c.outlines[letter])
 	}
-	return bytes.Replace(file, []byte("</svg>"), []byte(definitions+"</defs>\n</svg>"), 1)
+	return bytes.Replace(file, []byte("</svg>"), append(definitions, "</defs>\n</svg>"...), 1)
 }
 
 func (c *svgCanvas) FillString(face font.Face, start vg.Point, text string) {

@@ -29,7 +29,7 @@ func TestWhatIsRefusedCouldNotBeBuilt(t *testing.T) {
 					t.Fatal(err)
 				}
 				_, err = build(set)
-				if !errors.Is(err, impls.ErrTooLarge) || !errors.Is(Admit([]Memory{m}, shape, size.count, budget), impls.ErrTooLarge) {
+				if !impls.IsRefusal(err) || !errors.Is(Admit([]Memory{m}, shape, size.count, budget), impls.ErrTooLarge) {
 					t.Errorf("%+v, %+v: with a budget of %d the builder gives %v", m, size, budget, err)
 				}
 			}

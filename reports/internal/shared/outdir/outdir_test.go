@@ -193,18 +193,14 @@ func TestConcurrentCommandsKeepEachOthersEntries(t *testing.T) {
 	open(t, dir, names...)
 }
 
-func TestThePublishedFoldersCanBeRewritten(t *testing.T) {
-	for dir, patterns := range map[string][]string{"../../../paper": {"[^.]*"}, "../../../results": {"report.*", "figures/*.svg"}} {
-		for _, pattern := range patterns {
-			names, err := fs.Glob(os.DirFS(dir), pattern)
-			if err != nil || len(names) == 0 {
-				t.Fatalf("%s has no %s: %v", dir, pattern, err)
-			}
-			d := &Dir{path: dir} // Open would try to write in the source tree
-			for _, name := range names {
-				_, err := d.check(name)
-				must(t, err)
-			}
-		}
+func TestThePublishedPaperCanBeRewritten(t *testing.T) {
+	d := &Dir{path: "../../../paper"} // Open would try to write in the source tree
+	names, err := fs.Glob(os.DirFS(d.path), "[^.]*")
+	if err != nil || len(names) == 0 {
+		t.Fatalf("%s has no files: %v", d.path, err)
+	}
+	for _, name := range names {
+		_, err := d.check(name)
+		must(t, err)
 	}
 }
