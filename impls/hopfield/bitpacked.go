@@ -51,9 +51,7 @@ func newBitpacked(set *impls.Set, c *config) (engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bitpacked{config: c, codec: packed.NewCodec(c.shape), order: c.sweepOrder(), synapses: s}
-	b.runs.New = func() any { return b.newRun() }
-	return b, nil
+	return &bitpacked{config: c, codec: packed.NewCodec(c.shape), order: c.sweepOrder(), synapses: s}, nil
 }
 
 func (b *bitpacked) weights() (weights, bool) {
@@ -73,7 +71,10 @@ func (b *bitpacked) retrieve(dst, query impls.Word, watch func(Step)) (impls.Out
 	if err := b.codec.CheckQuery(dst, query); err != nil {
 		return 0, err
 	}
-	r := b.runs.Get().(*run)
+	r, reused := b.runs.Get().(*run)
+	if !reused {
+		r = b.newRun()
+	}
 	defer b.runs.Put(r)
 	r.start(query)
 	if watch != nil {
