@@ -1,7 +1,7 @@
 SHELL := bash
 .DEFAULT_GOAL := help
 .SUFFIXES: # one of the built-in ones is .out
-.PHONY: help test soak fuzz lint generate bench bench-all sweep peers report compare trials reproduce results
+.PHONY: help test test-all soak fuzz lint generate bench bench-all sweep peers report compare trials reproduce results
 
 OUT ?= .out
 BASE ?= main
@@ -24,8 +24,12 @@ DATA = $(if $(WORDS),MLAM_WORDS="$$([[ ( -e $$WORDS || -e $${WORDS%% --*} ) && $
 help: ## list the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
 
-test: ## run the tests and the laws, with a fixed seed
-	go test ./...
+test: ## run the laws on every implementation, with a fixed seed, and the quick tests
+	go test -short ./...
+
+test-all: ## the same with five times the cases, the largest sets, the slow tests and every kernel path
+	go test -timeout 30m ./...
+	for kernel in $$($(SWEEP) -kernels); do MLAM_KERNEL=$$kernel go test -short -count=1 ./impls/... ./props || exit; done
 
 soak: ## run the laws on fresh seeds with 100 times the cases, and each planted bug on 20 seeds
 	RAPID_SEED=0 RAPID_CHECKS=10000 MLAM_SEEDS=20 go test ./props -count=1 -timeout 0

@@ -210,6 +210,9 @@ var slowedTrees = map[string]func(t tree) (revision string){
 }
 
 func newTree(t *testing.T) tree {
+	if testing.Short() {
+		t.Skip("it builds and times a module")
+	}
 	t.Helper()
 	if runtime.GOARCH != "amd64" && os.Getenv("GOARCH") != "" {
 		t.Skip("an emulator cannot run what the go command builds")

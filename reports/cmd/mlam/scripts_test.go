@@ -14,6 +14,9 @@ import (
 )
 
 func TestBisectLineOfTheManual(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds and times a module")
+	}
 	install(t)
 	t.Setenv("GOARCH", "") // under an emulator, build for the real machine
 	line := regexp.MustCompile(`(?m)^git bisect run .*`).FindString(pages(t)[filepath.Join(root, "reports", "README.md")])

@@ -81,6 +81,9 @@ func (p *process) wantStop(t *testing.T, signal os.Signal) {
 }
 
 func TestOneSignalStopsEveryCommand(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for each command to start")
+	}
 	binary := filepath.Join(buildMlam(t), "mlam")
 	for args, signal := range map[string]os.Signal{
 		"report pipe --out out":                  syscall.SIGINT,

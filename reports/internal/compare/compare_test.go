@@ -126,6 +126,9 @@ func wantError(t *testing.T, err error, parts ...string) {
 }
 
 func TestWorkingTreeAgainstACommit(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds and times a module")
+	}
 	dir := newModule(t, map[string]string{
 		"sub/work_test.go": strings.Replace(subject, `"fmt"`, `"fmt"; _ "outside"`, 1),
 		"sub/names":        "a+(b|c)/n=10 100\na+(b|c)/n=1 100\ngone 1\n",
@@ -208,6 +211,9 @@ func newChangedModule(t *testing.T, names string) gomodule.Dir {
 }
 
 func TestMisbehavingBenchmarks(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds and times a module")
+	}
 	o := options(newChangedModule(t, "fine 1\nfails 1\nlater 1\npanics 1\nhangs 1\nexits 1\nfails-later 1\n"))
 	run := func(pattern string) error {
 		o.Bench = pattern

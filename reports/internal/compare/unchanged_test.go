@@ -10,6 +10,9 @@ import (
 )
 
 func TestOnlyPackagesThatAChangeCanReachAreTimed(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds and times a module")
+	}
 	reads := func(pkg, path string) string {
 		return fmt.Sprintf("package %s\n\nimport (\"os\"; \"testing\")\n\nvar data, _ = os.ReadFile(%q)\n\n"+
 			"func BenchmarkRead(b *testing.B) { b.Run(\"sub\", func(b *testing.B) { b.ReportMetric(float64(len(data)), \"ns/op\") }) }\n"+

@@ -32,6 +32,9 @@ func reproduce(t *testing.T, o Options) map[string]string {
 }
 
 func TestThePageLinksEachFileAndEachPartRedrawsAlone(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it draws the whole page twice")
+	}
 	options := Options{Seed: 3, thinning: 2000}
 	whole := reproduce(t, options)
 	page := whole["README.md"]

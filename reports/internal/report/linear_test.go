@@ -16,6 +16,9 @@ import (
 // One large input is timed against as many lines in small ones, so the machine's speed
 // cancels out. Linear code takes about as long for both, and quadratic code up to 64 times as long.
 func TestTimeIsLinearInTheInput(t *testing.T) {
+	if testing.Short() {
+		t.Skip("its inputs are large")
+	}
 	const small, parts, tolerance, attempts = 500, 64, 3, 3
 	for _, shape := range []struct {
 		name   string
