@@ -19,7 +19,8 @@ func TestBisectLineOfTheManual(t *testing.T) {
 	}
 	install(t)
 	t.Setenv("GOARCH", "") // under an emulator, build for the real machine
-	line := regexp.MustCompile(`(?m)^git bisect run .*`).FindString(pages(t)[filepath.Join(root, "reports", "README.md")])
+	page := pages(t)[filepath.Join(root, "reports", "manual", "compare.md")]
+	line := regexp.MustCompile(`(?m)^git bisect run .*`).FindString(page)
 	allocating := func(times string) map[string]string {
 		return map[string]string{"a_test.go": fmt.Sprintf(`package app
 			import "testing"
