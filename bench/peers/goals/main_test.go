@@ -13,7 +13,7 @@ const published = "../../../reports/results/"
 
 func readPublished(t *testing.T, name string) string {
 	t.Helper()
-	text, err := os.ReadFile(published + name)
+	text, err := readFile(published + name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,7 +23,7 @@ func readPublished(t *testing.T, name string) string {
 // runEdited runs the command on a published file in which a pattern is replaced.
 func runEdited(t *testing.T, name, pattern, replacement string) (string, error) {
 	t.Helper()
-	text := readPublished(t, name)
+	text := readPublished(t, name+".gz")
 	edited := regexp.MustCompile(pattern).ReplaceAllString(text, replacement)
 	if edited == text {
 		t.Fatalf("%s has no %s", name, pattern)
@@ -39,7 +39,7 @@ func runEdited(t *testing.T, name, pattern, replacement string) (string, error) 
 
 func TestThePublishedGoalsComeFromThePublishedResults(t *testing.T) {
 	var table strings.Builder
-	err := run(&table, []string{published + "peers.txt", published + "bench.txt"})
+	err := run(&table, []string{published + "peers.txt.gz", published + "bench.txt.gz"})
 	if err != nil || table.String() != readPublished(t, "goals.md") {
 		t.Errorf("got %v and\n%s", err, &table)
 	}
@@ -88,7 +88,7 @@ func TestAMissingRowIsAnError(t *testing.T) {
 func TestAPeerWithoutPythonSaysSo(t *testing.T) {
 	table, err := runEdited(t, "peers.txt", `Benchmark(\S*impl=(numpy|faiss)\S*).*`, "# skipped: $1: python3: no such file")
 	const line = "which is not exact | the peer needs Python and its packages | ≥ 2× | skipped |"
-	if err != nil || !strings.Contains(table, line) || strings.Count(table, "skipped") != 11 {
+	if err != nil || !strings.Contains(table, line) || strings.Count(table, "skipped") != strings.Count(table, "| NumPy")+1 {
 		t.Errorf("got %v and\n%s", err, table)
 	}
 }
