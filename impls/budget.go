@@ -41,10 +41,11 @@ func NewLimits(options ...Option) Limits {
 // the budget. A Builder calls it before it allocates. The size is a float64
 // because it can pass any integer: n! tries, for one.
 func (l Limits) Admit(what string, bytes float64) error {
-	if bytes <= float64(l.Budget) {
+	budget := float64(min(l.Budget, math.MaxInt)) // which is less on a 32-bit machine
+	if bytes <= budget {
 		return nil
 	}
-	return fmt.Errorf("%w: %s needs %s and the budget is %s", ErrTooLarge, what, size(bytes), size(float64(l.Budget)))
+	return fmt.Errorf("%w: %s needs %s and the budget is %s", ErrTooLarge, what, size(bytes), size(budget))
 }
 
 func size(bytes float64) string {

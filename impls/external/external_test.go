@@ -170,3 +170,13 @@ func TestNoProcessIsLeft(t *testing.T) {
 		})
 	}
 }
+
+func TestOneBuildersCancellationSparesTheNext(t *testing.T) {
+	program := &external.Program{Command: firstWord}
+	ctx, cancel := context.WithCancel(t.Context())
+	must(program.Builder(ctx)(setOf(impls.Word{0, 0, 0})))
+	cancel()
+	if answer, _, _ := ask(t, must(builder(t, program)(setOf(impls.Word{1, 1, 0})))); answer.String() != "[1 1 0]" {
+		t.Errorf("got %v", answer)
+	}
+}

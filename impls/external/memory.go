@@ -94,6 +94,7 @@ func (m *memory) RetrieveTimed(ctx context.Context, dst, queries []impls.Word, o
 func (m *memory) retrieve(ctx context.Context, queries []impls.Word) (reply retrieveReply, elapsed time.Duration, err error) {
 	m.program.mu.Lock()
 	defer m.program.mu.Unlock()
+	m.program.forgetIfCancelled()
 	if m.program.held != m {
 		if _, err := m.store(ctx); err != nil {
 			return reply, 0, err

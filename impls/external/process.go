@@ -23,15 +23,16 @@ type process struct {
 	maxReply atomic.Int64 // a longer line is cut short just past this
 	log      tail
 
-	cancel  context.CancelFunc // kills it, with all that it started
-	exited  chan struct{}
-	state   *os.ProcessState // once it has exited
-	workers sync.WaitGroup
+	cancelled func() error       // whether its builder's context has ended it
+	cancel    context.CancelFunc // kills it, with all that it started
+	exited    chan struct{}
+	state     *os.ProcessState // once it has exited
+	workers   sync.WaitGroup
 }
 
 func start(ctx context.Context, command, dir string) (*process, error) {
 	ctx, cancel := context.WithCancel(ctx)
-	p := &process{replies: make(chan []byte), cancel: cancel, exited: make(chan struct{})}
+	p := &process{replies: make(chan []byte), cancelled: ctx.Err, cancel: cancel, exited: make(chan struct{})}
 	p.maxReply.Store(spareReplyBytes)
 	output, outputEnd := io.Pipe()
 	cmd, err := p.launch(ctx, command, dir, outputEnd)

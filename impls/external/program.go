@@ -41,6 +41,7 @@ func (p *Program) Builder(ctx context.Context) impls.Builder {
 	return func(set *impls.Set) (impls.Memory, error) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
+		p.forgetIfCancelled()
 		m := &memory{program: p, lifetime: ctx, set: set}
 		reply, err := m.store(ctx)
 		if err != nil {
@@ -66,6 +67,13 @@ func (p *Program) stop() string {
 	log := p.process.kill()
 	p.process, p.held = nil, nil
 	return log
+}
+
+// forgetIfCancelled makes way for a new process, if the context of the builder that started this one has ended it.
+func (p *Program) forgetIfCancelled() {
+	if p.process != nil && p.process.cancelled() != nil {
+		p.stop()
+	}
 }
 
 // A request is a line to send, and what to do with the reply.

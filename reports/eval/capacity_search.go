@@ -88,7 +88,12 @@ func (s *searcher) grow(ctx context.Context) error {
 	for held := 0; held < s.most; {
 		count := held + min(max(1, held), s.most-held)
 		if s.points[count] == nil {
-			if held > 0 && s.steps+s.stepsFor(count, s.firstQueries(count)) > s.allSteps()/2 {
+			// A large count must leave the work to decide it. A small one takes many sets for that, and may never need them.
+			needed := s.stepsOn(count, s.Sets, s.firstQueries(count))
+			if count < alwaysTried {
+				needed = s.stepsOn(count, glanceSets, s.glanceQueries(count))
+			}
+			if held > 0 && s.steps+needed > s.allSteps()/2 {
 				s.stopAt(held, outOfWork)
 				return nil
 			}
@@ -112,21 +117,36 @@ func (s *searcher) stopAt(most int, cause string) {
 
 // glance looks at two sets, and at more only if those leave it open whether the count is too large.
 func (s *searcher) glance(ctx context.Context, count int) error {
-	const sets, shareOfDecisive = 2, 8
-	if err := s.measure(ctx, count, sets, max(sets, sets*min(count, s.decisiveQueries()/shareOfDecisive/sets))); err != nil {
+	if err := s.measure(ctx, count, glanceSets, s.glanceQueries(count)); err != nil {
 		return err
 	}
 	if seen := s.observe(count); seen.error <= s.Target/2 || seen.side(s.Target) == above {
 		return nil
 	}
-	return s.sample(ctx, count, s.firstQueries(count))
+	return s.decide(ctx, count)
+}
+
+const glanceSets = 2
+
+func (s *searcher) glanceQueries(count int) int {
+	const shareOfDecisive = 8
+	return glanceSets * max(1, min(count, s.decisiveQueries()/shareOfDecisive/glanceSets))
+}
+
+// decide gives a count the queries that usually show its side of the target, unless that would pass the limit on work.
+func (s *searcher) decide(ctx context.Context, count int) error {
+	queries := s.firstQueries(count)
+	if s.steps+s.stepsFor(count, queries) > s.allSteps() {
+		return nil
+	}
+	return s.sample(ctx, count, queries)
 }
 
 // goBack measures the counts that were tried, from the largest down, until one is surely below the target.
 func (s *searcher) goBack(ctx context.Context) error {
 	for _, count := range slices.Backward(slices.Sorted(maps.Keys(s.points))) {
 		if s.observe(count).side(s.Target) == unsure && s.points[count].cells[0][0].queries < int64(s.decisiveQueries()) {
-			if err := s.sample(ctx, count, s.firstQueries(count)); err != nil {
+			if err := s.decide(ctx, count); err != nil {
 				return err
 			}
 		}

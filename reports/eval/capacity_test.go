@@ -168,3 +168,17 @@ func TestASearchThatCannotRun(t *testing.T) {
 		t.Errorf("an interruption gives %v", err)
 	}
 }
+
+// Deciding a count of 1 or 2 takes hundreds of sets, which is more work than these searches have.
+func TestASearchWithLittleWorkGoesPastTheSmallCounts(t *testing.T) {
+	for model, target := range map[string]float64{"ml": 1e-5, "potts": 0.01} {
+		search := Search{
+			Shape: impls.Shape{Alphabet: 64, Length: 16}, Channels: []fixtures.Channel{{Erased: 4}}, Contenders: Models(model),
+			Target: target, Work: 300 * time.Millisecond,
+		}
+		rows, err := search.Run(t.Context())
+		if err != nil || rows[0].Capacity < 32 || rows[0].Sets > 100_000 {
+			t.Errorf("%s: got %s, %v", model, rows.Text(), err)
+		}
+	}
+}

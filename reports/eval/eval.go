@@ -120,6 +120,9 @@ func (s Sweep) resolve() (experiment, error) {
 	if len(drawn) == 0 {
 		return e, nil
 	}
+	if s.Sets == 1 {
+		return e, errors.New("an interval needs 2 or more random sets, to see how they differ")
+	}
 	return e, cmp.Or(e.Kind.Validate(e.Shape, slices.Min(drawn), e.drawBudget()), e.Kind.Validate(e.Shape, slices.Max(drawn), e.drawBudget()))
 }
 

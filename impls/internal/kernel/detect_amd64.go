@@ -6,6 +6,14 @@ import "golang.org/x/sys/cpu"
 
 var bestPath = detect()
 
+// Every kernel dispatches on these.
+var useAVX2, useBMI2, useAVX512 bool
+
+func dispatchTo(p path) {
+	useAVX2, useAVX512 = p >= avx2, p >= avx512
+	useBMI2 = useAVX2 && hasFastBMI2
+}
+
 // AMD's CPUs before Zen 3 take hundreds of cycles for PEXT. They also lack ERMS.
 var hasFastBMI2 = cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasERMS
 

@@ -2,7 +2,12 @@
 
 package kernel
 
-const bestPath, hasFastBMI2 = portable, false
+const bestPath = portable
+
+// These must be constants: the arguments of a call to a function variable escape to the heap, unless the call is dead code.
+const useAVX2, useBMI2, useAVX512 = false, false, false
+
+func dispatchTo(path) {}
 
 // These let the calls to vector code compile. They are never called.
 var (

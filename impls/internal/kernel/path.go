@@ -16,11 +16,7 @@ var pathNames = [...]string{portable: "portable", avx2: "avx2", avx512: "avx512"
 // PathVariable is the environment variable that may name one of the Paths, in place of the last.
 const PathVariable = "MLAM_KERNEL"
 
-// Every kernel dispatches on these, which only use sets.
-var (
-	current                     path
-	useAVX2, useBMI2, useAVX512 bool
-)
+var current path
 
 func init() {
 	use(bestPath)
@@ -33,8 +29,7 @@ func init() {
 
 func use(p path) {
 	current = p
-	useAVX2, useAVX512 = p >= avx2, p >= avx512
-	useBMI2 = useAVX2 && hasFastBMI2
+	dispatchTo(p)
 }
 
 // Path names the code that the kernels run.

@@ -17,6 +17,9 @@ func (rows Rows) Figures() []Figure {
 	list := figureList{files: EvalFiles}
 	for _, group := range table.GroupBy(rows.measured(), bySet.text) {
 		all := []parameter[Row]{bySet, byAlphabet, byLength, byCount, byErased, byFlipped, byChannel}
+		if byChannel.varies(group) {
+			all = []parameter[Row]{bySet, byAlphabet, byLength, byCount, byWholeChannel}
+		}
 		x := slices.MaxFunc(all, func(a, b parameter[Row]) int {
 			return len(table.GroupBy(group, a.text)) - len(table.GroupBy(group, b.text))
 		})
@@ -38,7 +41,7 @@ func (rows Rows) Figures() []Figure {
 				list.add(frontierFigure, figure.Panels("Error and memory: "+title, bits, bytes))
 			}
 		}
-		for title, point := range group.bySetting(all...) {
+		for title, point := range group.bySetting(append(all, bySeed)...) {
 			if point[0].Examples != nil {
 				list.add(sheetFigure, point.sheet("Recall: "+title).Drawing())
 			}
@@ -57,6 +60,8 @@ func (rows Rows) bySetting(parameters ...parameter[Row]) iter.Seq2[string, Rows]
 		}
 	}
 }
+
+var byWholeChannel = parameter[Row]{name: "channel", phrase: "%s", text: func(r Row) string { return r.Channel }}
 
 var (
 	modelBitsAxis = figure.Axis{Label: "the model's bits", Log: true}
@@ -185,8 +190,8 @@ func (rows Rows) bySizesOfAModel() (groups []Rows) {
 	for _, variant := range table.GroupBy(rows, func(r Row) string { return variantOf(r.Model) }) {
 		sizes := each(variant, func(r Row) float64 { return r.ModelBits })
 		slices.Sort(sizes)
-		labels := table.GroupBy(variant, Row.Label)
-		if len(slices.Compact(sizes)) == len(variant) && len(labels) == len(variant) {
+		labels, models := table.GroupBy(variant, Row.Label), table.GroupBy(variant, func(r Row) string { return r.Model })
+		if len(slices.Compact(sizes)) == len(variant) && len(models) == len(variant) {
 			labels = []Rows{variant}
 		}
 		groups = append(groups, labels...)

@@ -71,3 +71,13 @@ func TestCapacitiesAreSavedInTheFormatAskedFor(t *testing.T) {
 		t.Error("the plot lacks the law, or the note on its bounds")
 	}
 }
+
+func TestChannelsOfDifferentKindsShareAPlot(t *testing.T) {
+	rows := Rows{
+		{Model: "ml", Channel: "erase:2", Erased: 2, Result: &Result{Error: 0.1}},
+		{Model: "ml", Channel: "mask:2", Result: &Result{Error: 0.2}},
+	}
+	if f := rows.Figures()[0]; f.Name != "eval-1-error.svg" || !strings.Contains(string(f.SVG), "<desc>erase:2<") {
+		t.Errorf("the first figure is %s: %s", f.Name, f.Title)
+	}
+}
