@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"iter"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mlam/mlam/fixtures/dataset"
 	"github.com/mlam/mlam/impls"
+	"github.com/mlam/mlam/impls/catalog"
 	"github.com/mlam/mlam/reports/internal/recall"
 )
 
@@ -41,7 +43,8 @@ If a network does not settle, the line is its last state and stderr says why.`,
 	}
 	f.words.register(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.options.Model, "model", "ml", "ml, nearest, hopfield or gbnn, with options as in gbnn:rule=clique")
+	flags.StringVar(&f.options.Model, "model", "ml",
+		strings.Join(catalog.Models(), ", ")+", with options as in gbnn:rule=clique")
 	flags.StringVar(&f.options.Impl, "impl", "", "the implementation (default: the quickest for the number of queries)")
 	flags.Var((*byteSize)(&f.options.Budget), "memory", "the most that one memory may take")
 	flags.BoolVar(&f.options.All, "all", false, "list every word that fits, likeliest first, with a blank line between queries")
