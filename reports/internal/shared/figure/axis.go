@@ -107,13 +107,15 @@ func linearTicks(low, high float64, whole bool) (ticks []plot.Tick) {
 
 // logTicks labels 1, 2 and 5 over a short span, and at most ten decades of a long one.
 func logTicks(low, high float64) (ticks []plot.Tick) {
+	const shortSpan, shortSpanOfLongLabels, longLabel = 300, 30, 1e4
+	isShort := high < shortSpanOfLongLabels*low || high < shortSpan*low && high < longLabel
 	first, last := int(math.Floor(math.Log10(low))), int(math.Ceil(math.Log10(high)))
 	stride := 1 + (last-first)/11
 	for power := first; power <= last; power++ {
 		for digit := 1; digit <= 9; digit++ {
 			value := float64(digit) * math.Pow10(power)
 			switch {
-			case digit == 1 && power%stride == 0, (digit == 2 || digit == 5) && high < 300*low:
+			case digit == 1 && power%stride == 0, (digit == 2 || digit == 5) && isShort:
 				ticks = append(ticks, labelled(value))
 			case stride == 1:
 				ticks = append(ticks, plot.Tick{Value: value})
