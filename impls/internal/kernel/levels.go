@@ -32,16 +32,18 @@ const erased = 0xFFFF
 // AddCosts adds to costs[i] the Cost of row ranks[i], where rows are as wide as state. It may go on past
 // the end of both slices to a multiple of RowGroup, so their capacity must reach that far, with valid ranks.
 func AddCosts[L Level, S ~uint16](metric Metric, costs []int64, ranks []int32, rows []L, state []S, top int) {
-	switch {
-	case !HasVectorCode[L](len(state)):
-		addCosts(metric, costs, ranks, rows, state, top)
-	case metric == Squared:
-		addSquaredAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
-	case metric == Absolute:
-		addAbsoluteAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
-	default:
-		addProductAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
+	if useAVX2 && HasVectorCode[L](len(state)) { // where useAVX2 is constant, it keeps the arguments on the stack
+		switch metric {
+		case Squared:
+			addSquaredAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
+		case Absolute:
+			addAbsoluteAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
+		default:
+			addProductAVX2(costs, ranks, plainBytes(rows), plain(state), int32(top))
+		}
+		return
 	}
+	addCosts(metric, costs, ranks, rows, state, top)
 }
 
 func addCosts[L Level, S ~uint16](metric Metric, costs []int64, ranks []int32, rows []L, state []S, top int) {
