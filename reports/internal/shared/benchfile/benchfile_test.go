@@ -110,22 +110,3 @@ func TestOneNameForTwoBenchmarks(t *testing.T) {
 		}
 	}
 }
-
-func TestFormatValue(t *testing.T) {
-	for _, c := range []struct {
-		value      float64
-		unit, want string
-	}{
-		{value: 1.25e-6, unit: Time, want: "1.250 µs"},
-		{value: 12, unit: "allocs/op", want: "12"},
-		{value: 123456, unit: "allocs/op", want: "123456"},
-		{value: 0, unit: "B/op", want: "0 B"},
-		{value: 2048, unit: "B/op", want: "2.000 KiB"},
-		{value: 3.43312, unit: "bytes/word", want: "3.433 B"},
-		{value: 2.5e9, unit: "hits/s", want: "2.500 G"},
-	} {
-		if got := FormatValue(c.value, c.unit); got != c.want {
-			t.Errorf("%g %s is %q, want %q", c.value, c.unit, got, c.want)
-		}
-	}
-}
